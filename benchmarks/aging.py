@@ -4,22 +4,22 @@ import statistics
 from contextlib import closing
 
 from benchmarks.common import Figure, Game, ratio, seconds, there_and_back
-from mailnomic.office.office import Office
+from mailnomic.app.service import GameService
 
 
 def _close(game):
     """A Day of 1,000 moves and a show of 100 Dogs, with its results written for all 500 people."""
-    with game.office.work() as work:
+    with game.service.transaction() as transaction:
         for number in range(game.people):
-            game.run(work, f"Person{number}", "\n".join(there_and_back(number)))
+            game.run(transaction, f"Person{number}", "\n".join(there_and_back(number)))
     taken = seconds(lambda: game.mail("Emperor0", "close day"))
     game.empty_the_outbox()
     return taken
 
 
 def _open(game):
-    with closing(Office.open(game.office.config)) as office, office.work() as work:
-        assert work.game.rulebook.offers
+    with closing(GameService.open(game.service.config)) as service, service.transaction() as transaction:
+        assert transaction.game.rulebook.offers
 
 
 def measure(folder):

@@ -5,15 +5,15 @@ import statistics
 import time
 from typing import NamedTuple
 
+from mailnomic.app.founding import Holder, found_game
+from mailnomic.app.service import GameService
 from mailnomic.cli.init import config_text
 from mailnomic.config import parse_config
 from mailnomic.engine.commands import Speaker
+from mailnomic.inbound import reception
 from mailnomic.language.interpreter import interpret
 from mailnomic.language.message import Message
 from mailnomic.language.reading import Reading
-from mailnomic.office import reception
-from mailnomic.office.founding import Holder, found_game
-from mailnomic.office.office import Office
 from mailnomic.store.schema import outbox
 
 _numbers = itertools.count()
@@ -55,43 +55,45 @@ class Game:
         folder.mkdir()
         text = config_text({"day.schedule": "manual", "limits.mails_per_hour": 0} | settings)
         (folder / "config.toml").write_text(text)
-        self.folder, self.office = folder, Office(parse_config(text, folder / "config.toml", environment={}))
-        found_game(self.office, Holder("Emperor0", "emperor0@example.com"), None, seed="benchmarks")
-        with self.office.work() as work:
-            self.keys = {"Emperor0": work.address("emperor0@example.com").key}
+        self.folder, self.service = folder, GameService(parse_config(text, folder / "config.toml", environment={}))
+        found_game(self.service, Holder("Emperor0", "emperor0@example.com"), None, seed="benchmarks")
+        with self.service.transaction() as transaction:
+            self.keys = {"Emperor0": transaction.address("emperor0@example.com").key}
             for name, number in ((f"Person{number}", number) for number in range(people)):
-                self.run(work, name, f"join with Left{number} and Right{number}")
-                work.link(address := work.address(f"{name.lower()}@example.com"), work.game.state.named(name))
+                self.run(transaction, name, f"join with Left{number} and Right{number}")
+                transaction.link(
+                    address := transaction.address(f"{name.lower()}@example.com"), transaction.game.state.named(name)
+                )
                 self.keys[name] = address.key
         self.people = people
 
     @staticmethod
-    def run(work, name, text):
-        speaker = Speaker(work.game.state.named(name), name)
-        for outcome in interpret(Reading(work.game, speaker, Message.typed(text)), None):
+    def run(transaction, name, text):
+        speaker = Speaker(transaction.game.state.named(name), name)
+        for outcome in interpret(Reading(transaction.game, speaker, Message.typed(text)), None):
             assert outcome.status == "ok", outcome
 
     def live_through(self, days, moves_a_day):
         """History, made without the mail that would go with it."""
         people = itertools.cycle(range(self.people))
         for _ in range(days):
-            with self.office.work() as work:
+            with self.service.transaction() as transaction:
                 for number in itertools.islice(people, moves_a_day // 2):
-                    self.run(work, f"Person{number}", "\n".join(there_and_back(number)))
-                self.run(work, "Emperor0", "close day")
+                    self.run(transaction, f"Person{number}", "\n".join(there_and_back(number)))
+                self.run(transaction, "Emperor0", "close day")
         return self
 
     def envelope(self, person):
         return f"{person.lower()}@example.com", f"game+{self.keys[person]}@example.org"
 
-    def letter(self, person, text):
+    def incoming(self, person, text):
         sender, recipient = self.envelope(person)
         head = f"From: {sender}\r\nTo: {recipient}\r\nSubject: Re: Day 1\r\nMessage-ID: <{next(_numbers)}@example.com>"
         return f"{head}\r\n\r\n{text}\r\n\r\n{QUOTE}".encode()
 
     def mail(self, person, text):
         """From the mail's bytes to its commit, with the receipt in the outbox."""
-        (fate,) = reception.receive(self.office, [reception.read(self.office, self.letter(person, text), "smtp")])
+        (fate,) = reception.receive(self.service, [reception.read(self.service, self.incoming(person, text), "smtp")])
         assert set(fate.result.split(", ")) == {"ok"}, fate
 
     def two_moves(self):
@@ -99,7 +101,7 @@ class Game:
             self.mail("Person0", line)
 
     def empty_the_outbox(self):
-        with self.office.locked() as connection:
+        with self.service.locked() as connection:
             connection.execute(outbox.delete())
 
 

@@ -8,7 +8,7 @@ from mailnomic.site.publisher import Publisher
 
 def measure(folder):
     game = Game(folder / "game", 500).live_through(300, 100)
-    publisher, shares = Publisher(game.office), []
+    publisher, shares = Publisher(game.service), []
     publisher.publish()
     for line in there_and_back(0) * 2:
         everything = seconds(lambda: publisher.publish(afresh=True))

@@ -6,7 +6,7 @@ from email.message import EmailMessage
 
 from benchmarks.common import QUOTE, Figure, ratio
 from mailnomic.mail.addresses import GameAddress
-from mailnomic.mail.letter import read_letter
+from mailnomic.mail.incoming import read_mail
 
 GAME = GameAddress("game@example.org")
 FILLINGS = {
@@ -36,8 +36,8 @@ def _often(read, raw, times):
 
 
 def _by_us(raw):
-    letter = read_letter(raw, GAME)
-    assert letter.lines and not letter.too_much
+    incoming = read_mail(raw, GAME)
+    assert incoming.lines and not incoming.too_much
 
 
 def measure(folder):

@@ -88,7 +88,7 @@ def _serve(stack, game):
         subprocess.Popen(command, env=environment, stderr=stack.enter_context((game.folder / "log").open("w")))
     )
     stack.callback(process.terminate)
-    _await(game.office.config.smtp.port)
+    _await(game.service.config.smtp.port)
     while not (game.folder / "site.json").exists():
         time.sleep(0.1)
     return process
@@ -98,7 +98,7 @@ def _play(game, port, receipts, senders, lines_each):
     def send(number):
         with smtplib.SMTP("127.0.0.1", port, "localhost") as smtp:
             for line in lines_each(number):
-                smtp.sendmail(*game.envelope(f"Person{number}"), game.letter(f"Person{number}", line))
+                smtp.sendmail(*game.envelope(f"Person{number}"), game.incoming(f"Person{number}", line))
 
     with ThreadPoolExecutor(senders) as pool:
         list(pool.map(send, range(senders)))

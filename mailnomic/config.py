@@ -29,7 +29,7 @@ from mailnomic.config_sections import (
     SmtpSection,
     WebSection,
 )
-from mailnomic.files import Mistake, is_text
+from mailnomic.files import OperatorError, is_text
 from mailnomic.mail.accounts import Account
 from mailnomic.mail.charsets import decode
 from mailnomic.mail.oauth import Tokens
@@ -60,7 +60,7 @@ class Config(Section):
         try:
             return Schedule(self.day.schedule, ZoneInfo(self.day.timezone) if self.day.timezone else get_localzone())
         except (ZoneInfoNotFoundError, ValueError):
-            raise Mistake("This machine's time zone can't be made out, so set day.timezone.") from None
+            raise OperatorError("This machine's time zone can't be made out, so set day.timezone.") from None
 
     @property
     def database_url(self) -> str:
@@ -109,7 +109,7 @@ def load_config(file: Path) -> Config:
     try:
         text = decode(file.read_bytes())
     except OSError as error:
-        raise Mistake(f"The configuration {file} can't be read: {error.strerror}.") from None
+        raise OperatorError(f"The configuration {file} can't be read: {error.strerror}.") from None
     return parse_config(text, file)
 
 
@@ -123,16 +123,16 @@ def parse_config(text: str, file: Path, environment: Mapping[str, str] = os.envi
         given = tomllib.loads(tidied(text))
     except tomllib.TOMLDecodeError as error:
         curly = "; it has curly quotation marks, which must be straight" if "“" in text else ""
-        raise Mistake(f"{file} is not valid TOML: {error}{curly}.") from None
+        raise OperatorError(f"{file} is not valid TOML: {error}{curly}.") from None
     _override(given, environment)
     for key in _OWN & given.keys():
-        raise Mistake(f'{file} has the unknown key "{key}".')
+        raise OperatorError(f'{file} has the unknown key "{key}".')
     if not is_text(str(folder := Path(os.path.realpath(file)).parent)):
-        raise Mistake(f"The name of the folder {folder} is not UTF-8 text.")
+        raise OperatorError(f"The name of the folder {folder} is not UTF-8 text.")
     try:
         return Config(folder=folder, text=text, **given)
     except ValidationError as invalid:
-        raise Mistake(_explained(invalid, file)) from None
+        raise OperatorError(_explained(invalid, file)) from None
 
 
 def _override(given: dict[str, Any], environment: Mapping[str, str]) -> None:
@@ -142,7 +142,7 @@ def _override(given: dict[str, Any], environment: Mapping[str, str]) -> None:
             given[found[1].lower()] = section | {found[2].lower(): value} if isinstance(section, dict) else section
         elif (found := re.fullmatch(r"MAILNOMIC_(\w+?)[_.](\w+)", variable)) and found[1].lower() in SECTIONS:
             meant = f"MAILNOMIC_{found[1]}__{found[2]}"
-            raise Mistake(f"{variable} sets nothing; did you mean {meant}, with two underscores?")
+            raise OperatorError(f"{variable} sets nothing; did you mean {meant}, with two underscores?")
 
 
 def _explained(invalid: ValidationError, file: Path) -> str:

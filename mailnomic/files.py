@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).parent
 DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 
-class Mistake(Exception):
+class OperatorError(Exception):
     """Something that the operator must put right. The message is one sentence, and names the cause."""
 
 

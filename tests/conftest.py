@@ -40,7 +40,7 @@ def new_club(tmp_path):
 
     yield make
     for club in made:
-        club.office.close()
+        club.service.close()
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def new_live(tmp_path, relay):
     yield make
     for club in made:
         club.stop()
-        club.office.close()
+        club.service.close()
 
 
 @pytest.fixture

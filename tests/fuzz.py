@@ -8,14 +8,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mailnomic"]):
+    from mailnomic.app.service import VERBS
     from mailnomic.engine.words import storable
     from mailnomic.mail.addresses import GameAddress
     from mailnomic.mail.charsets import decode
-    from mailnomic.mail.letter import read_letter
-    from mailnomic.office import views
-    from mailnomic.office.office import VERBS
-    from mailnomic.rules import MECHANICS
-    from mailnomic.rules.importing import BadRuleset, read_ruleset
+    from mailnomic.mail.incoming import read_mail
+    from mailnomic.notices import views
+    from mailnomic.rulesets.game21 import MECHANICS
+    from mailnomic.rulesets.importing import BadRuleset, read_ruleset
     from tests.support.table import Table
 
 TABLE = Table()
@@ -23,9 +23,9 @@ TABLE.play("Ash: propose Hats", "grant Ash club", "grant Birch dog")
 
 
 def mail(data):
-    letter = read_letter(data, GameAddress("game@example.org"), None, VERBS)
+    incoming = read_mail(data, GameAddress("game@example.org"), None, VERBS)
     "".join(
-        [letter.digest, letter.subject, letter.name, letter.message_id, *(line.text for line in letter.lines)]
+        [incoming.digest, incoming.subject, incoming.name, incoming.message_id, *(line.text for line in incoming.lines)]
     ).encode()
 
 

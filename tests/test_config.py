@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from mailnomic.config import KEYS, load_config
-from mailnomic.files import DATA, Mistake
+from mailnomic.files import DATA, OperatorError
 
 LEAST = '[game]\naddress = "Game@Example.org"\n'
 
@@ -57,7 +57,7 @@ def test_settings_pasted_from_a_web_page(tmp_path):
 )
 def test_a_mistake_is_named(tmp_path, text, cause):
     (tmp_path / "config.toml").write_text(LEAST + text)
-    with pytest.raises(Mistake, match=cause):
+    with pytest.raises(OperatorError, match=cause):
         load_config(tmp_path / "config.toml")
 
 
@@ -72,5 +72,5 @@ def test_a_variable_with_one_underscore_is_not_ignored(tmp_path, monkeypatch):
     monkeypatch.setenv("MAILNOMIC_HOME_DIR", "the operator's own")
     load_config(tmp_path / "config.toml")
     monkeypatch.setenv("MAILNOMIC_RELAY_CA_FILE", "x")
-    with pytest.raises(Mistake, match="did you mean MAILNOMIC_RELAY__CA_FILE"):
+    with pytest.raises(OperatorError, match="did you mean MAILNOMIC_RELAY__CA_FILE"):
         load_config(tmp_path / "config.toml")

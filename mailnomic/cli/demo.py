@@ -12,12 +12,12 @@ from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from pathlib import Path
 
+from mailnomic.app.founding import Holder, found_game
+from mailnomic.app.service import GameService
 from mailnomic.cli.demo_door import door, mail_in, text_of
 from mailnomic.cli.init import config_text
 from mailnomic.config import Config, parse_config
-from mailnomic.files import Mistake
-from mailnomic.office.founding import Holder, found_game
-from mailnomic.office.office import Office
+from mailnomic.files import OperatorError
 from mailnomic.server.server import Server, wait_for_a_signal
 
 TOASTS = """propose Toasts
@@ -81,25 +81,25 @@ def _address(person: str) -> str:
 def run_demo(stay: bool) -> None:
     with (
         tempfile.TemporaryDirectory(prefix="mailnomic-demo-") as folder,
-        closing(_found(Path(folder), stay)) as office,
+        closing(_found(Path(folder), stay)) as service,
         wait_for_a_signal() as wait,
-        Server(office, door),
+        Server(service, door),
     ):
-        _play(office.config)
+        _play(service.config)
         if stay:
-            _invite_the_visitor(office.config)
+            _invite_the_visitor(service.config)
             wait()
 
 
-def _found(folder: Path, stay: bool) -> Office:
+def _found(folder: Path, stay: bool) -> GameService:
     smtp, web = map(_free_port, (8025, 8080) if stay else (0, 0))
     settings = {"game.name": "Game 21", "day.schedule": "manual", "smtp.port": smtp, "web.port": web}
     text = config_text(settings | {"web.url": f"http://127.0.0.1:{web}"})
     (folder / "config.toml").write_text(text, encoding="utf-8")
     # The environment is ignored, as it may name a real game's database or relay.
-    office = Office(parse_config(text, folder / "config.toml", environment={}))
-    found_game(office, Holder("Imogen", _address("Imogen")), Holder("Silas", _address("Silas")), seed="demo")
-    return office
+    service = GameService(parse_config(text, folder / "config.toml", environment={}))
+    found_game(service, Holder("Imogen", _address("Imogen")), Holder("Silas", _address("Silas")), seed="demo")
+    return service
 
 
 def _play(config: Config) -> None:
@@ -156,7 +156,7 @@ def _mail_to(config: Config, person: str, wanted: Callable[[EmailMessage], bool]
             if wanted(mail):
                 return mail
         time.sleep(0.02)
-    raise Mistake(f"The demo waited half a minute for a mail to {person}, which never came.")
+    raise OperatorError(f"The demo waited half a minute for a mail to {person}, which never came.")
 
 
 def _invite_the_visitor(config: Config) -> None:

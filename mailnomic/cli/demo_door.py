@@ -9,9 +9,9 @@ from pathlib import Path
 from starlette.responses import Response
 from starlette.routing import Route
 
-from mailnomic.office import views
+from mailnomic.notices import views
 from mailnomic.store.addresses import AddressBook
-from mailnomic.web.visits import Parlour, Visit
+from mailnomic.web.visits import PlayContext, Visit
 
 
 @lru_cache(maxsize=1000)
@@ -30,19 +30,19 @@ def text_of(mail: EmailMessage) -> str:
     return str(body.get_content()) if body else ""
 
 
-def door(parlour: Parlour) -> list[Route]:
-    return [parlour.route("demo", "GET", show_seats), parlour.route("demo", "POST", take_seat)]
+def door(play_context: PlayContext) -> list[Route]:
+    return [play_context.route("demo", "GET", show_seats), play_context.route("demo", "POST", take_seat)]
 
 
 def show_seats(visit: Visit) -> Response:
-    with visit.parlour.onlooker.look() as (game, connection, _):
+    with visit.play_context.viewer.snapshot() as (game, connection, _):
         addresses = AddressBook(connection).all_main()
         seats = {addresses[person.id].address: person for person in views.members(game) if person.id in addresses}
         reading = visit.form.get("mail", "")
-        mails = [(mail["Subject"], text_of(mail)) for mail in mail_in(visit.office.config.path("outbox"), reading)]
+        mails = [(mail["Subject"], text_of(mail)) for mail in mail_in(visit.service.config.path("outbox"), reading)]
         return visit.page("demo.html", game=game, seats=seats, reading=seats.get(reading), mails=mails)
 
 
 def take_seat(visit: Visit) -> Response:
-    with visit.office.locked() as connection:
+    with visit.service.locked() as connection:
         return visit.sign_in(connection, visit.form.get("address", ""))

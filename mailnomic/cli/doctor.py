@@ -5,24 +5,24 @@ import ssl
 from collections.abc import Callable
 from contextlib import closing
 
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli.opening import opened
 from mailnomic.cli.process import explained
 from mailnomic.config import Config
 from mailnomic.engine.words import counted
-from mailnomic.files import Mistake
+from mailnomic.files import OperatorError
 from mailnomic.mail import troubles
 from mailnomic.mail.accounts import Account
 from mailnomic.mail.imap import Folder
 from mailnomic.mail.oauth import LoginTrouble, NoTokenServer
-from mailnomic.mail.proof import DnsTrouble, look_up
-from mailnomic.mail.relay import Relay, RelayTrouble
-from mailnomic.office.office import Office, Onlooker
-from mailnomic.office.overrides import check_overrides
-from mailnomic.server.courier import carrier_for, signer_for
+from mailnomic.mail.proof import DnsError, look_up
+from mailnomic.mail.relay import Relay, RelayError
+from mailnomic.notices.overrides import check_overrides
+from mailnomic.server.dispatcher import signer_for, transport_for
 from mailnomic.server.listener import tls_context
 from mailnomic.site.publisher import site_templates
 from mailnomic.store.addresses import AddressBook
-from mailnomic.store.database import StorageTrouble
+from mailnomic.store.database import StorageError
 from mailnomic.store.inbox import Inbox
 from mailnomic.store.outbox import Outbox
 
@@ -47,7 +47,7 @@ def examine(config: Config) -> bool:
             verdict, words = "ok", check(config)
         except Advice as advice:
             verdict, words = "note", str(advice)
-        except (Mistake, StorageTrouble, OSError) as fault:
+        except (OperatorError, StorageError, OSError) as fault:
             verdict, words, healthy = "FIX", explained(fault), False
         print(f"{verdict:5}{name:10}{words}")
     return healthy
@@ -67,23 +67,23 @@ def _templates(config: Config) -> str:
     return f"Found no mistake in {counted(count, 'override')}." if count else "None is overridden."
 
 
-def _require_an_address_of_its_own(office: Office) -> None:
-    with Onlooker(office.database).look() as (game, connection, _):
+def _require_an_address_of_its_own(service: GameService) -> None:
+    with GameViewer(service.database).snapshot() as (game, connection, _):
         for person in game.state.people.values():
-            if any(office.address.matches(each.address) for each in AddressBook(connection).of(person.id)):
-                raise Mistake(
+            if any(service.address.matches(each.address) for each in AddressBook(connection).of(person.id)):
+                raise OperatorError(
                     f"game.address is {person}'s too, so their mail would be taken for the game's own. "
                     'Change it, or move them with "mailnomic address".'
                 )
 
 
 def _database(config: Config) -> str:
-    with opened(config) as office, office.locked() as connection:
-        _require_an_address_of_its_own(office)
+    with opened(config) as service, service.locked() as connection:
+        _require_an_address_of_its_own(service)
         (_, parked), crashed = Outbox(connection).census(), len(Inbox(connection).crashed())
     if parked or crashed:
         raise Advice(f"{parked} outgoing and {crashed} incoming mails need you: see the commands outbox and crashed.")
-    return f"{office.database} can be read and written."
+    return f"{service.database} can be read and written."
 
 
 def _advice(section: str, account: Account, cause: BaseException | None) -> str:
@@ -123,25 +123,25 @@ def _mailbox(config: Config) -> str:
             how = "announced" if folder.can_idle else "polled for"
             return f"Logged in, and opened {config.imap.folder}; new mail is {how}."
     except OSError as error:
-        raise Mistake(f"{explained(error)} {_advice('imap', config.imap_account, error)}.") from None
+        raise OperatorError(f"{explained(error)} {_advice('imap', config.imap_account, error)}.") from None
 
 
 def _relay(config: Config) -> str:
-    with closing(carrier_for(config)) as relay:
+    with closing(transport_for(config)) as relay:
         if not isinstance(relay, Relay):
             raise Advice(f"With no relay.host, nobody gets any mail: it lands in {config.path('outbox')}.")
         try:
             relay.rehearse(config.game.address)
-        except RelayTrouble as error:
-            raise Mistake(f"{explained(error)} {_advice('relay', relay.account, error.__cause__)}.") from None
+        except RelayError as error:
+            raise OperatorError(f"{explained(error)} {_advice('relay', relay.account, error.__cause__)}.") from None
     return f"Connected to {config.relay.host}{', and logged in' if config.relay.user else ''}."
 
 
 def _is_published(config: Config, name: str, record: str) -> bool:
     try:
         return bool(look_up(name, record, config.auth.nameserver))
-    except DnsTrouble as trouble:
-        raise Mistake(
+    except DnsError as trouble:
+        raise OperatorError(
             f"{trouble}, so signed mail would be deferred. Check the network, or set auth.nameserver."
         ) from None
 
@@ -151,7 +151,7 @@ def _dkim(config: Config) -> str:
         return "Signing is left to the relay."
     name = f"{signer.selector}._domainkey.{signer.domain}"
     if not _is_published(config, name, "TXT"):
-        raise Mistake(f"Publish the DKIM public key as a TXT record at {name}.")
+        raise OperatorError(f"Publish the DKIM public key as a TXT record at {name}.")
     return f"Mail is signed, and {name} has a key."
 
 

@@ -8,16 +8,16 @@ from typing import Any
 
 import tomlkit
 
+from mailnomic.app.founding import found_game
+from mailnomic.app.service import GameService
 from mailnomic.cli.questions import Answers
 from mailnomic.config import Config, parse_config
 from mailnomic.engine.founding import FirstRule
 from mailnomic.engine.words import counted, storable
-from mailnomic.files import DATA, Mistake, create_private
+from mailnomic.files import DATA, OperatorError, create_private
 from mailnomic.mail.charsets import decode
-from mailnomic.office.founding import found_game
-from mailnomic.office.office import Office
-from mailnomic.rules import MECHANICS
-from mailnomic.rules.importing import BadRuleset, read_ruleset
+from mailnomic.rulesets.game21 import MECHANICS
+from mailnomic.rulesets.importing import BadRuleset, read_ruleset
 
 MAX_RULESET_BYTES = 2_000_000
 
@@ -35,13 +35,13 @@ def create_game(answers: Answers, ruleset: Path | None, seed: str | None) -> Non
     file, text = answers.folder / "config.toml", config_text(answers.settings)
     config, rules = parse_config(text, file), _imported(ruleset) if ruleset else []
     answers.folder.mkdir(parents=True, exist_ok=True)
-    with closing(Office(config)) as office:
-        fresh = office.database.file and not office.database.file.exists()
+    with closing(GameService(config)) as service:
+        fresh = service.database.file and not service.database.file.exists()
         try:
-            found_game(office, answers.emperor, answers.scribe, seed and storable(seed), rules)
+            found_game(service, answers.emperor, answers.scribe, seed and storable(seed), rules)
         except BaseException:
-            if fresh and office.database.file:
-                office.database.file.unlink(missing_ok=True)
+            if fresh and service.database.file:
+                service.database.file.unlink(missing_ok=True)
             raise
     with create_private(file) as out:
         out.write(text.encode())
@@ -71,14 +71,14 @@ def _lacking_login(config: Config) -> str:
 
 def _imported(file: Path) -> list[FirstRule]:
     if file.stat().st_size > MAX_RULESET_BYTES:
-        raise Mistake(f"The ruleset {file} is larger than {MAX_RULESET_BYTES // 10**6} MB.")
+        raise OperatorError(f"The ruleset {file} is larger than {MAX_RULESET_BYTES // 10**6} MB.")
     data = file.read_bytes()
     if data.startswith((b"PK\3\4", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise Mistake(f"The ruleset {file} is not plain text; save it as text or Markdown.")
+        raise OperatorError(f"The ruleset {file} is not plain text; save it as text or Markdown.")
     try:
         return read_ruleset(storable(decode(data)), MECHANICS)
     except BadRuleset as error:
-        raise Mistake(f"The ruleset {file} can't be used: {error}.") from None
+        raise OperatorError(f"The ruleset {file} can't be used: {error}.") from None
 
 
 def _report(rules: list[FirstRule]) -> list[str]:

@@ -12,17 +12,18 @@ from typing import Annotated
 import typer
 
 from mailnomic import __version__
+from mailnomic.app import backups
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli import init as initialising
 from mailnomic.cli import operating, process, questions
 from mailnomic.cli.opening import config_at, opened
-from mailnomic.files import Mistake
+from mailnomic.files import OperatorError
 from mailnomic.mail.addresses import without_keys
 from mailnomic.mail.charsets import decode
-from mailnomic.office import backups, views
-from mailnomic.office.office import Office, Onlooker
-from mailnomic.office.overrides import check_overrides
+from mailnomic.notices import views
+from mailnomic.notices.overrides import check_overrides
 from mailnomic.store.audit import discrepancies
-from mailnomic.store.database import StorageTrouble
+from mailnomic.store.database import StorageError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 Numbers = Annotated[list[int] | None, typer.Argument(help="Which ones, by the numbers that the list gives.")]
@@ -46,7 +47,7 @@ def options(
     context.obj = Path(config)
 
 
-def _opened(context: typer.Context) -> AbstractContextManager[Office]:
+def _opened(context: typer.Context) -> AbstractContextManager[GameService]:
     return opened(config_at(context.obj))
 
 
@@ -78,9 +79,9 @@ def serve(context: typer.Context) -> None:
     from mailnomic.server.server import Server, wait_for_a_signal
 
     process.log_to_stderr(logging.INFO)
-    with _opened(context) as office, wait_for_a_signal() as wait, Server(office):
+    with _opened(context) as service, wait_for_a_signal() as wait, Server(service):
         logging.getLogger("mailnomic").info(
-            "serving %s; the site is at %s", office.address.address, office.config.web_url
+            "serving %s; the site is at %s", service.address.address, service.config.web_url
         )
         wait()
 
@@ -92,8 +93,8 @@ def deliver(
 ) -> None:
     """Take one mail on standard input. Exits with 0 once it is stored, and 75 for "try later"."""
     try:
-        with _opened(context) as office:
-            status = operating.deliver(office, process.standard_input(), to)
+        with _opened(context) as service:
+            status = operating.deliver(service, process.standard_input(), to)
     except Exception as error:  # any other exit would make the mail server bounce the move for good
         print(without_keys(str(error)), file=sys.stderr)
         status = os.EX_TEMPFAIL
@@ -107,16 +108,16 @@ def send(
     text: Annotated[list[str], typer.Argument(help='The commands, or "-" for standard input.')],
 ) -> None:
     """Give commands for someone, and print the receipt. The log says that you did."""
-    with _opened(context) as office:
+    with _opened(context) as service:
         words = decode(process.standard_input().read()) if text == ["-"] else " ".join(text)
-        print(operating.send(office, person, words), end="")
+        print(operating.send(service, person, words), end="")
 
 
 @app.command()
 def close_day(context: typer.Context) -> None:
     """Close the Day now."""
-    with _opened(context) as office:
-        print(operating.close_day(office))
+    with _opened(context) as service:
+        print(operating.close_day(service))
 
 
 @app.command()
@@ -125,25 +126,25 @@ def publish(context: typer.Context) -> None:
     from mailnomic.site.publisher import Publisher, site_templates
     from mailnomic.site.uploading import upload
 
-    with _opened(context) as office:
-        check_overrides(office.config.path("templates"), site_templates(office.config))
-        written = Publisher(office).publish(afresh=True)
-        if office.config.site.publish_command:
-            upload(office.config)
-        print(f"The site in {office.config.path('site')} is up to date; {len(written)} files changed.")
+    with _opened(context) as service:
+        check_overrides(service.config.path("templates"), site_templates(service.config))
+        written = Publisher(service).publish(afresh=True)
+        if service.config.site.publish_command:
+            upload(service.config)
+        print(f"The site in {service.config.path('site')} is up to date; {len(written)} files changed.")
 
 
 @app.command()
 def state(context: typer.Context) -> None:
     """Print the public state as JSON."""
-    with _opened(context) as office, Onlooker(office.database).look() as sight:
-        print(json.dumps(office.address.alone_in_all(views.public_state(sight.game)), indent=1))
+    with _opened(context) as service, GameViewer(service.database).snapshot() as snapshot:
+        print(json.dumps(service.address.alone_in_all(views.public_state(snapshot.game)), indent=1))
 
 
 @app.command()
 def verify(context: typer.Context) -> None:
     """Replay the journal, check the dice, and compare with the tables. Exits with 0 only if all agree."""
-    with _opened(context) as office, office.database.reading() as connection:
+    with _opened(context) as service, service.database.reading() as connection:
         found = [line for line, _ in zip(discrepancies(connection), range(20), strict=False)]
     print("\n".join(found) or "The journal, the dice and the tables agree.")
     raise typer.Exit(bool(found))
@@ -171,8 +172,8 @@ def outbox(
     discard: Annotated[bool, typer.Option("--discard", help="Give those mails up.")] = False,
 ) -> None:
     """List the mail that is waiting or parked."""
-    with _opened(context) as office:
-        print(operating.outbox(office, numbers, retry, discard))
+    with _opened(context) as service:
+        print(operating.outbox(service, numbers, retry, discard))
 
 
 @app.command()
@@ -182,8 +183,8 @@ def crashed(
     retry: Annotated[bool, typer.Option("--retry", help="Run those mails again, or all.")] = False,
 ) -> None:
     """List the incoming mail that crashed its handler."""
-    with _opened(context) as office:
-        for line in operating.crashed(office, numbers or [], retry):
+    with _opened(context) as service:
+        for line in operating.crashed(service, numbers or [], retry):
             print(line)
 
 
@@ -194,8 +195,8 @@ def address(
     new: Annotated[str | None, typer.Argument(help="The address that is to replace theirs.")] = None,
 ) -> None:
     """Show a person's addresses, or replace them with a new one."""
-    with _opened(context) as office:
-        print(operating.change_address(office, person, new))
+    with _opened(context) as service:
+        print(operating.change_address(service, person, new))
 
 
 @app.command()
@@ -203,8 +204,8 @@ def backup(
     context: typer.Context, file: Annotated[Path, typer.Argument(help="A new file, or a backup to replace.")]
 ) -> None:
     """Write the whole game, with its configuration, to one private file. It is safe while serving."""
-    with _opened(context) as office:
-        backups.back_up_on_request(office.config, office.database, file)
+    with _opened(context) as service:
+        backups.back_up_on_request(service.config, service.database, file)
     print(f"The game is backed up in {file}.")
 
 
@@ -224,7 +225,7 @@ def main() -> None:
     process.log_to_stderr(logging.WARNING)
     try:
         app(process.config_first(sys.argv[1:]), prog_name="mailnomic")
-    except (Mistake, StorageTrouble, OSError) as error:
+    except (OperatorError, StorageError, OSError) as error:
         sys.exit(process.explained(error))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from mailnomic.app import backups
+from mailnomic.app.service import GameService
 from mailnomic.cli.process import explained
 from mailnomic.config import Config, load_config
-from mailnomic.files import Mistake
-from mailnomic.office import backups
-from mailnomic.office.office import Office
-from mailnomic.store.database import StorageTrouble
+from mailnomic.files import OperatorError
+from mailnomic.store.database import StorageError
 from mailnomic.store.migrating import NoGame
 
 
@@ -20,15 +20,15 @@ def config_at(path: Path) -> Config:
 
 
 @contextmanager
-def opened(config: Config) -> Iterator[Office]:
+def opened(config: Config) -> Iterator[GameService]:
     try:
-        office = Office.open(config)
-    except (NoGame, StorageTrouble) as trouble:
+        service = GameService.open(config)
+    except (NoGame, StorageError) as trouble:
         if not _is_loss(trouble):
             raise
-        raise Mistake(f"{explained(trouble).rstrip('.')}; {_way_back(config)}") from None
-    with closing(office):
-        yield office
+        raise OperatorError(f"{explained(trouble).rstrip('.')}; {_way_back(config)}") from None
+    with closing(service):
+        yield service
 
 
 def _is_loss(trouble: Exception) -> bool:

@@ -7,7 +7,7 @@ import sys
 from itertools import islice
 from typing import BinaryIO
 
-from mailnomic.files import Mistake
+from mailnomic.files import OperatorError
 from mailnomic.mail.addresses import without_keys
 from mailnomic.mail.troubles import plainly
 
@@ -42,7 +42,7 @@ def prepare_streams() -> None:
 
 def standard_input() -> BinaryIO:
     if sys.stdin is None:
-        raise Mistake("Standard input is closed, so there is nothing to read.")
+        raise OperatorError("Standard input is closed, so there is nothing to read.")
     return sys.stdin.buffer
 
 
@@ -66,4 +66,4 @@ def explained(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename} can't be used: {error.strerror}."
     text = plainly(error)
-    return text if isinstance(error, Mistake) else f"{text[:1].upper()}{text[1:].rstrip('.')}."
+    return text if isinstance(error, OperatorError) else f"{text[:1].upper()}{text[1:].rstrip('.')}."

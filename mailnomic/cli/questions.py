@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import typer
 
+from mailnomic.app.founding import Holder, office_holders
 from mailnomic.config_sections import game_address
 from mailnomic.engine.words import listed, storable
-from mailnomic.files import Mistake, is_text
+from mailnomic.files import OperatorError, is_text
 from mailnomic.mail.addresses import GameAddress, mailboxes
-from mailnomic.office.founding import Holder, office_holders
 
 T = TypeVar("T")
 PROVIDERS: dict[str, dict[str, Any]] = {
@@ -65,30 +65,30 @@ def _ask(question: str, read: Callable[[str], T], default: str | None = None, se
         answer = _prompt(question, default, secret)
         try:
             if not is_text(answer):
-                raise Mistake("That is not UTF-8 text.")
+                raise OperatorError("That is not UTF-8 text.")
             return read(answer)
-        except Mistake as mistake:
+        except OperatorError as mistake:
             print(mistake, file=sys.stderr)
 
 
 def _prompt(question: str, default: str | None, secret: bool) -> str:
     if sys.stdin is None:
-        raise Mistake(_UNANSWERED)
+        raise OperatorError(_UNANSWERED)
     try:
         return str(typer.prompt(question, default, hide_input=secret, show_default=bool(default))).strip()
     except typer.Abort:
-        raise Mistake(f"\n{_UNANSWERED}") from None
+        raise OperatorError(f"\n{_UNANSWERED}") from None
 
 
 def _folder(text: str) -> Path:
     folder = Path(os.path.expanduser(text))  # no shell has seen an answer
     if text.startswith("~") and not folder.is_absolute():
-        raise Mistake(f"There is no home folder {folder.parts[0]}.")
+        raise OperatorError(f"There is no home folder {folder.parts[0]}.")
     if any(os.path.exists(folder / name) for name in ("config.toml", "game.db")):
-        raise Mistake(f"{folder} is a game's folder already, and init never overwrites.")
+        raise OperatorError(f"{folder} is a game's folder already, and init never overwrites.")
     nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        raise Mistake(f"{nearest} is not a folder that you may write in.")
+        raise OperatorError(f"{nearest} is not a folder that you may write in.")
     return folder
 
 
@@ -96,7 +96,7 @@ def _address(text: str) -> GameAddress:
     try:
         return GameAddress(game_address(text.strip()))
     except ValueError as error:
-        raise Mistake(f"\"{text}\" can't be the game's address: {error}.") from None
+        raise OperatorError(f"\"{text}\" can't be the game's address: {error}.") from None
 
 
 def _emperor(game: GameAddress, given: str | None) -> Holder:
@@ -119,7 +119,7 @@ def _scribe(game: GameAddress, emperor: Holder, given: str | None, asking: bool)
 def _holder(text: str, who: str) -> Holder:
     found = mailboxes(storable(text))
     if len(found) != 1:
-        raise Mistake(f'{who} must be a name and an address, as "Imogen <imogen@example.com>".')
+        raise OperatorError(f'{who} must be a name and an address, as "Imogen <imogen@example.com>".')
     name, address = found[0]
     return Holder(" ".join(name.split()) or address.partition("@")[0].title(), address)
 
@@ -127,7 +127,7 @@ def _holder(text: str, who: str) -> Holder:
 def _provider(text: str) -> str:
     provider = text.lower().partition(" ")[0]
     if provider not in (*PROVIDERS, "other"):
-        raise Mistake(f"The provider must be {_CHOICE}.")
+        raise OperatorError(f"The provider must be {_CHOICE}.")
     return provider
 
 

@@ -42,7 +42,7 @@ def _suspend_faulty_scripts(game: Game) -> None:
             with game.under(script.rule_id):
                 script.fault = fault
                 game.note("suspended", f"The script of Rule {script.rule_id} failed, and is suspended.")
-                game.note("fault", f"Rule {script.rule_id}: {fault}", game.emperor.id, number=script.rule_id)
+                game.note("fault", f"Rule {script.rule_id}: {fault}", game.moderator.id, number=script.rule_id)
     game.faults.clear()
 
 
@@ -73,6 +73,6 @@ def hide_secrets(game: Game, reader: Reader) -> None:
     for thing in state.things.values():
         for field in thing.secret_fields:
             state.set(thing, field, None, NOBODY)
-    if not reader.is_emperor:
+    if not reader.is_moderator:
         for proposal in state.undecided["proposal"]:
             proposal.verdict = None

@@ -14,8 +14,9 @@ class Role(StrEnum):
     ANYONE = "anyone"
     PERSON = "person"
     PLAYER = "player"
-    SCRIBE = "scribe"
-    EMPEROR = "emperor"
+    # The two offices, which each ruleset gives its own titles. Stored scripts know them by these words.
+    CLERK = "scribe"
+    MODERATOR = "emperor"
 
 
 class Body(Enum):

@@ -12,17 +12,18 @@ if TYPE_CHECKING:
     from mailnomic.engine.state import State
 
 T = TypeVar("T")
+SCORE = "groats"  # the column, whatever a game calls its currency
 
 
 class Field(Generic[T]):
     """A typed name for one stored value. Values are JSON, and are replaced, never changed in place."""
 
-    def __init__(self, default: T, audience: int = EVERYONE) -> None:
-        self.default, self.audience = default, audience
+    def __init__(self, default: T, audience: int = EVERYONE, stored_as: str = "") -> None:
+        self.default, self.audience, self.name = default, audience, stored_as
 
     def __set_name__(self, owner: type[Entity], name: str) -> None:
-        self.name = name
-        owner.defaults = owner.defaults | {name: self.default}
+        self.name = self.name or name
+        owner.defaults = owner.defaults | {self.name: self.default}
 
     def __get__(self, entity: Entity, owner: type[Entity]) -> T:
         return entity.values.get(self.name, self.default)  # type: ignore[no-any-return]
@@ -50,6 +51,10 @@ class Entity:
     def __repr__(self) -> str:
         return str(self)
 
+    @classmethod
+    def stored(cls, field: str) -> str:
+        return str(vars(cls)[field].name)
+
     @property
     def exists(self) -> bool:
         return self.id in self.state.tables[self.table]
@@ -60,8 +65,8 @@ class Realm(Entity):
 
     table = "realm"
     day = Field(1)
-    emperor_id = Field(0)
-    scribe_id = Field(0)
+    moderator_id = Field(0, stored_as="emperor_id")
+    clerk_id = Field(0, stored_as="scribe_id")
     winner_id = Field[int | None](None)
     over = Field(False)
     paused = Field(False)
@@ -89,7 +94,7 @@ class Player(Entity):
     name = Field("")
     person_id = Field(0)
     day = Field(0)  # on which it came into the game
-    groats = Field(0)
+    score = Field(0, stored_as=SCORE)  # its balance of the ruleset's own currency
     asleep_through = Field[int | None](None)  # the last Day of its spell
     exalted = Field(False)
     left_on = Field[int | None](None)

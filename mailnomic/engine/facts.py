@@ -28,11 +28,11 @@ class Reader(NamedTuple):
     """Whom something is being shown to."""
 
     person: int | None = None
-    is_emperor: bool = False
+    is_moderator: bool = False
 
     def may_know(self, audience: int) -> bool:
         """The one filter that all output passes."""
-        return audience in (EVERYONE, self.person) or (audience == SEALED and self.is_emperor)
+        return audience in (EVERYONE, self.person) or (audience == SEALED and self.is_moderator)
 
 
 PUBLIC = Reader()

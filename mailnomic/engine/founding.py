@@ -22,11 +22,11 @@ def built_in(mechanics: Sequence[Mechanic], first: int = 1) -> list[FirstRule]:
     return [FirstRule(number, mechanic.title, None, mechanic) for number, mechanic in enumerate(titled, first)]
 
 
-def found(game: Game, emperor: str, scribe: str | None, rules: Sequence[FirstRule]) -> None:
+def found(game: Game, moderator: str, clerk: str | None, rules: Sequence[FirstRule]) -> None:
     state = game.state
-    throne = state.create(Person, name=emperor)
-    desk = state.create(Person, name=scribe) if scribe else throne
-    state.create(Realm, emperor_id=throne.id, scribe_id=desk.id)
+    first = state.create(Person, name=moderator)
+    second = state.create(Person, name=clerk) if clerk else first
+    state.create(Realm, **{Realm.stored("moderator_id"): first.id, Realm.stored("clerk_id"): second.id})
     for number, title, text, mechanic in rules:
         wording = mechanic.wording if mechanic and text is None else text
         state.create(

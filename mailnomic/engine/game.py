@@ -52,12 +52,12 @@ class Game:
         return self.state.realm.day
 
     @property
-    def emperor(self) -> Person:
-        return self.state.people[self.realm.emperor_id]
+    def moderator(self) -> Person:
+        return self.state.people[self.realm.moderator_id]
 
     @property
-    def scribe(self) -> Person:
-        return self.state.people[self.realm.scribe_id]
+    def clerk(self) -> Person:
+        return self.state.people[self.realm.clerk_id]
 
     @property
     def ruler(self) -> str:
@@ -70,10 +70,10 @@ class Game:
 
     def holder_of(self, role: Role) -> Person | None:
         """None, if the role is not an office."""
-        return {Role.EMPEROR: self.emperor, Role.SCRIBE: self.scribe}.get(role)
+        return {Role.MODERATOR: self.moderator, Role.CLERK: self.clerk}.get(role)
 
     def reader(self, person: Person | None) -> Reader:
-        return Reader(person.id, person.id == self.realm.emperor_id) if person else Reader()
+        return Reader(person.id, person.id == self.realm.moderator_id) if person else Reader()
 
     def value(self, setting: Setting[T], submission: Submission | None = None) -> T:
         return self.rulebook.value(setting, submission)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mailnomic.engine.entities import Player, Thing
+from mailnomic.engine.entities import SCORE, Player, Thing
 from mailnomic.engine.facts import EVERYONE
 from mailnomic.engine.settings import Setting
 from mailnomic.engine.words import counted, fold, one, plural, singular
@@ -59,7 +59,7 @@ class Kind:
 
     @cached_property
     def field(self) -> str:
-        return "groats" if self is GROATS else BALANCE + singular(self.key)
+        return SCORE if self is GROATS else BALANCE + singular(self.key)
 
     @property
     def givable(self) -> bool:

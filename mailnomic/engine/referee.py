@@ -95,10 +95,10 @@ def _script_objections(game: Game, script: Provision, args: dict[str, Any]) -> l
 
 def _wrong_sender(game: Game, role: Role, speaker: Speaker, player: Player | None) -> Refusal | None:
     person = speaker.person
-    if role is Role.EMPEROR and person != game.emperor:
-        return game.refusal(f"Only the Emperor, {game.emperor}, may do that.", Ground.THRONE)
-    if role is Role.SCRIBE and person != game.scribe:
-        return game.refusal(f"Only the Scribe, {game.scribe}, may do that.")
+    if role is Role.MODERATOR and person != game.moderator:
+        return game.refusal(f"Only the Emperor, {game.moderator}, may do that.", Ground.THRONE)
+    if role is Role.CLERK and person != game.clerk:
+        return game.refusal(f"Only the Scribe, {game.clerk}, may do that.")
     if role is not Role.ANYONE and person is None:
         return game.refusal('You are not in the game. Send "join" first.', Ground.OWNERSHIP)
     if player and player.person != person:
@@ -110,7 +110,7 @@ def _wrong_sender(game: Game, role: Role, speaker: Speaker, player: Player | Non
 
 
 def _out_of_play(game: Game, offer: Offer, args: dict[str, Any], player: Player | None) -> list[Refusal]:
-    if offer.command.role is Role.EMPEROR:
+    if offer.command.role is Role.MODERATOR:
         return []
     gone = [each for each in (player, *args.values()) if isinstance(each, Player) and not each.in_play]
     return [game.refusal(f"{each} is Exalted, and out of play.", Ground.OUT_OF_PLAY) for each in gone]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from mailnomic.engine.entities import TABLES, Entity, Person, Player, Provision, Realm, Rule, Submission, Thing
+from mailnomic.engine.entities import SCORE, TABLES, Entity, Person, Player, Provision, Realm, Rule, Submission, Thing
 from mailnomic.engine.facts import CREATE, EVERYONE, NOTE, REMOVE, SET, Fact
 from mailnomic.engine.words import fold
 
@@ -64,7 +64,7 @@ class State:
         self.people_by_name = Index[Person](_name_in_use, "name", "left_on")
         self.players_by_name = Index[Player](_name_in_use, "name", "left_on")
         self.players_by_person = Index[Player](lambda p: None if p.left_on else p.person_id, "person_id", "left_on")
-        self.players_by_groats = Index[Player](lambda p: p.groats if p.in_play else None, "groats", *standing)
+        self.players_by_score = Index[Player](lambda p: p.score if p.in_play else None, SCORE, *standing)
         self.players_awake = Index[Player](lambda p: p.conscious if p.in_play else None, "asleep_through", *standing)
         self.players_by_leaving = Index[Player](lambda p: p.left_on, "left_on")
         self.things_by_owner = Index[Thing](lambda t: t.owner_id, "owner_id")
@@ -76,7 +76,7 @@ class State:
             Player.table: [
                 self.players_by_name,
                 self.players_by_person,
-                self.players_by_groats,
+                self.players_by_score,
                 self.players_awake,
                 self.players_by_leaving,
             ],

@@ -53,7 +53,7 @@ def carry_out(game: Game, effects: str, rule: Rule | None, since: int, replacing
 
 def decree(game: Game, line: str, text: str = "") -> None:
     """Give an office's command on a rule's behalf."""
-    order = understand(game, Speaker(game.emperor), line)
+    order = understand(game, Speaker(game.moderator), line)
     if not isinstance(order, Order):
         raise Unclear("An effect must be one of the Emperor's commands.")
     command = order.offer.command

@@ -38,10 +38,10 @@ class Outcome:
 
 
 # Carries out a command that is about mail and not the game. It may give outcomes of its own, as `confirm` does.
-Desk = Callable[[Order], str | list[Outcome]]
+CommandContext = Callable[[Order], str | list[Outcome]]
 
 
-def interpret(reading: Reading, desk: Desk) -> Iterator[Outcome]:
+def interpret(reading: Reading, context: CommandContext) -> Iterator[Outcome]:
     """Each outcome is given while the game is still as that command left it."""
     game = reading.game
     with ExitStack() as stack:
@@ -50,10 +50,10 @@ def interpret(reading: Reading, desk: Desk) -> Iterator[Outcome]:
                 stack.callback(vars(reading.speaker).update, dict(vars(reading.speaker)))  # nor is a join kept
                 stack.enter_context(trial(game, game.reader(reading.speaker.person)))
             if step.order or step.slip:
-                yield from _outcomes(game, reading.speaker, step, desk)
+                yield from _outcomes(game, reading.speaker, step, context)
 
 
-def _outcomes(game: Game, speaker: Speaker, step: Step, desk: Desk) -> list[Outcome]:
+def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext) -> list[Outcome]:
     outcome = Outcome(step.line, tried=bool(game.trial_for), ends_the_mail=bool(step.slip and step.slip.governs))
     outcome.left_out, start = step.left_out, len(game.state.facts)
     try:
@@ -62,7 +62,7 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, desk: Desk) -> list[Outc
         outcome.rule = step.order.offer.rule
         if not step.order.offer.command.outside:
             outcome.remark = _act(game, speaker, step.order) or ""
-        elif isinstance(answer := _ask(game, speaker, step.order, desk), list):
+        elif isinstance(answer := _ask(game, speaker, step.order, context), list):
             return answer
         else:
             outcome.remark = answer
@@ -76,7 +76,7 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, desk: Desk) -> list[Outc
 
 def _act(game: Game, speaker: Speaker, order: Order) -> str | None:
     command, start = order.offer.command, len(game.state.facts)
-    if game.trial_for and game.trial_for.is_emperor and order.actor and command.role in (Role.PLAYER, Role.PERSON):
+    if game.trial_for and game.trial_for.is_moderator and order.actor and command.role in (Role.PLAYER, Role.PERSON):
         speaker = Speaker(order.actor.person)  # to see a rule work, the Emperor may try anyone's move
     with act(game):
         remark = perform(game, order.offer, order.args, speaker, order.actor)
@@ -90,9 +90,9 @@ def _act(game: Game, speaker: Speaker, order: Order) -> str | None:
     return remark
 
 
-def _ask(game: Game, speaker: Speaker, order: Order, desk: Desk) -> str | list[Outcome]:
+def _ask(game: Game, speaker: Speaker, order: Order, context: CommandContext) -> str | list[Outcome]:
     for refusal in objections(game, order.offer, order.args, speaker, None):
         raise refusal
     if game.trial_for and not order.offer.command.asks:
         raise Unclear("That is about mail and not the game, so it can't be tried.")
-    return desk(order)
+    return context(order)

@@ -23,7 +23,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Stationery:
+class Composer:
     name: str
     game: GameAddress
     key_in_subject: bool = False

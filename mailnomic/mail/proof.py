@@ -6,7 +6,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from mailnomic.mail.addresses import GameAddress
-from mailnomic.mail.letter import Letter
+from mailnomic.mail.incoming import IncomingMail
 
 MAX_AGE = 3 * 86400
 MAX_SIGNATURES = 4
@@ -14,7 +14,7 @@ DNS_SECONDS = 5
 _ONE_EACH = (b"from", b"to", b"cc", b"subject", b"date", b"message-id", b"content-type", b"content-transfer-encoding")
 
 
-class DnsTrouble(Exception):
+class DnsError(Exception):
     """The name server didn't answer, so it is too soon to say that a signature is bad."""
 
 
@@ -29,26 +29,26 @@ def look_up(name: str, record: str, nameserver: str) -> list[Any]:
             resolver.nameservers, resolver.port = [host.strip("[]")], int(port)
         return list(resolver.resolve(name, record, lifetime=DNS_SECONDS, search=False))
     except (dns.exception.Timeout, dns.resolver.NoNameservers, dns.resolver.NoResolverConfiguration) as error:
-        raise DnsTrouble(f"DNS gave no answer for {name}") from error
+        raise DnsError(f"DNS gave no answer for {name}") from error
     except dns.exception.DNSException:
         return []
 
 
 @dataclass(frozen=True)
-class Witness:
+class SenderVerifier:
     game: GameAddress
     nameserver: str = ""
     trusted_authserv_id: str = ""
 
-    def vouches_for(self, letter: Letter, arrived: float) -> bool:
+    def vouches_for(self, incoming: IncomingMail, arrived: float) -> bool:
         """Raises DnsTrouble."""
-        return self._reported_as_passing(letter) or (
-            "dkim-signature" in letter.headers and self._signed(letter, arrived)
+        return self._reported_as_passing(incoming) or (
+            "dkim-signature" in incoming.headers and self._signed(incoming, arrived)
         )
 
-    def _reported_as_passing(self, letter: Letter) -> bool:
+    def _reported_as_passing(self, incoming: IncomingMail) -> bool:
         """Only the topmost report counts: any below it may have come with the mail."""
-        header = letter.headers.get("authentication-results", "")
+        header = incoming.headers.get("authentication-results", "")
         if not (self.trusted_authserv_id and header) or len(header) > 8000 or header.count("(") > 50:
             return False
         import authres
@@ -57,47 +57,47 @@ class Witness:
             report = authres.AuthenticationResultsHeader.parse_value(" ".join(header.split()))
         except (authres.AuthResError, ValueError):
             return False
-        domain = letter.sender.rpartition("@")[2]
+        domain = incoming.sender.rpartition("@")[2]
         return report.authserv_id.lower() == self.trusted_authserv_id.lower() and any(
             (result.method, result.result) == ("dmarc", "pass")
             and any((p.type, p.name, p.value.lower()) == ("header", "from", domain) for p in result.properties)
             for result in report.results
         )
 
-    def _signed(self, letter: Letter, arrived: float) -> bool:
+    def _signed(self, incoming: IncomingMail, arrived: float) -> bool:
         """The library checks the arithmetic alone. What a valid signature is worth is decided here."""
         import dkim
 
         try:
-            mail = dkim.DKIM(letter.raw)
+            mail = dkim.DKIM(incoming.raw)
         except (dkim.DKIMException, IndexError):
             return False
         names = [name.lower().strip() for name, _ in mail.headers]
-        if any(names.count(name) > 1 for name in _ONE_EACH) or not _is_recent(letter, arrived):
+        if any(names.count(name) > 1 for name in _ONE_EACH) or not _is_recent(incoming, arrived):
             return False
         signatures = [value for name, value in mail.headers if name.lower() == b"dkim-signature"]
-        return any(self._holds(mail, at, value, letter) for at, value in enumerate(signatures[:MAX_SIGNATURES]))
+        return any(self._holds(mail, at, value, incoming) for at, value in enumerate(signatures[:MAX_SIGNATURES]))
 
-    def _holds(self, mail: Any, index: int, signature: bytes, letter: Letter) -> bool:
+    def _holds(self, mail: Any, index: int, signature: bytes, incoming: IncomingMail) -> bool:
         import dkim
 
         try:
             tags = dkim.util.parse_tag_value(signature)
             signed = set(re.split(r"\s*:\s*", tags[b"h"].decode().strip().lower()))
-            if not (self._covers(mail, tags, signed, letter) and mail.verify(index, dnsfunc=self._key_record)):
+            if not (self._covers(mail, tags, signed, incoming) and mail.verify(index, dnsfunc=self._key_record)):
                 return False
         except (dkim.DKIMException, dkim.util.InvalidTagValueList, KeyError, ValueError, IndexError, AssertionError):
             return False
-        letter.signed_id = "message-id" in signed
+        incoming.signed_id = "message-id" in signed
         return True
 
-    def _covers(self, mail: Any, tags: dict[bytes, bytes], signed: set[str], letter: Letter) -> bool:
+    def _covers(self, mail: Any, tags: dict[bytes, bytes], signed: set[str], incoming: IncomingMail) -> bool:
         from dkim.canonicalization import CanonicalizationPolicy, InvalidCanonicalizationPolicyError
 
-        signer, domain = tags[b"d"].decode().lower(), letter.sender.rpartition("@")[2]
+        signer, domain = tags[b"d"].decode().lower(), incoming.sender.rpartition("@")[2]
         aligned = "." in signer and (f".{domain}".endswith(f".{signer}") or signer.endswith(f".{domain}"))
-        to_us = any(name in signed and self.game.is_named_in(letter.headers.get(name, "")) for name in ("to", "cc"))
-        wanted = {"from", "date"} | ({"subject"} & letter.headers.keys())
+        to_us = any(name in signed and self.game.is_named_in(incoming.headers.get(name, "")) for name in ("to", "cc"))
+        wanted = {"from", "date"} | ({"subject"} & incoming.headers.keys())
         if b"l" in tags:
             try:
                 body = CanonicalizationPolicy.from_c_value(tags.get(b"c")).canonicalize_body(mail.body)
@@ -112,9 +112,9 @@ class Witness:
         return b"".join(records[0].strings) if records else None
 
 
-def _is_recent(letter: Letter, arrived: float) -> bool:
+def _is_recent(incoming: IncomingMail, arrived: float) -> bool:
     try:
-        date = parsedate_tz(letter.headers.get("date", "")[:200])
+        date = parsedate_tz(incoming.headers.get("date", "")[:200])
         return date is not None and abs(arrived - mktime_tz(date)) < MAX_AGE
     except (ValueError, OverflowError, IndexError):
         return False

@@ -23,7 +23,7 @@ _A_POLICY = re.compile(r"\d+ 5\.7\.")  # which says nothing of whether the addre
 _MAYBE_OUR_QUOTA = re.compile(r"(?i)quota|rate.?limit")
 
 
-class RelayTrouble(Exception):
+class RelayError(Exception):
     """Nothing can be sent for now, as far as we can tell."""
 
     in_a_mail = False  # the relay had taken our sender, so this one mail may be the cause after all
@@ -37,7 +37,7 @@ class Refused(Exception):
         self.for_good, self.of_recipient = for_good, of_recipient
 
 
-class Carrier(Protocol):
+class Transport(Protocol):
     def send(self, sender: str, recipient: str, raw: bytes, message_id: str) -> None: ...
 
     def close(self) -> None: ...
@@ -69,7 +69,7 @@ class Relay:
             self._hang_up()
             if account.tokens:
                 account.tokens.forget()
-            raise RelayTrouble(_explained(error)) from error
+            raise RelayError(_explained(error)) from error
         return self._smtp
 
     def rehearse(self, sender: str) -> None:
@@ -82,16 +82,16 @@ class Relay:
                 raise refusal(f"the relay takes no mail from {sender}: {_reply(code, text)}")
             smtp.rset()
         except OSError as error:
-            raise RelayTrouble(_explained(error)) from error
+            raise RelayError(_explained(error)) from error
 
     def send(self, sender: str, recipient: str, raw: bytes, message_id: str) -> None:
         reused, self._in_a_mail = self._smtp is not None, False
         try:
             self._transact(self._smtp or self.connect(), sender, recipient, raw)
-        except (OSError, RelayTrouble) as error:
+        except (OSError, RelayError) as error:
             self._hang_up()
             if not reused or isinstance(error.__context__, TimeoutError):
-                trouble = RelayTrouble(_explained(error))
+                trouble = RelayError(_explained(error))
                 trouble.in_a_mail = self._in_a_mail
                 raise trouble from error
             self.send(sender, recipient, raw, message_id)  # a relay may drop an idle line, or cap the mails on one
@@ -120,7 +120,7 @@ class Relay:
         reply = _reply(code, text)
         ours = _OUR_FAULT.search(reply) or (stage > 1 and _MAYBE_OUR_QUOTA.search(reply))
         if stage == 0 or code < 400 or (ours and not _THEIR_MAILBOX.match(reply)):
-            raise RelayTrouble(reply)
+            raise RelayError(reply)
         raise Refused(reply, for_good=code >= 500, of_recipient=stage == 1 and not _A_POLICY.match(reply))
 
     def _hang_up(self) -> None:
@@ -195,7 +195,7 @@ class Maildir:
                 os.fsync(out.fileno())
             draft.replace(self.folder / "new" / name)
         except OSError as error:
-            raise RelayTrouble(f"{self.folder}: {error.strerror}") from error
+            raise RelayError(f"{self.folder}: {error.strerror}") from error
 
     def close(self) -> None:
         pass

@@ -10,7 +10,7 @@ from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import opening_words
 from mailnomic.engine.words import fold
 from mailnomic.language.slots import nearest
-from mailnomic.rules.enactment import VERDICTS
+from mailnomic.mechanics.enactment import VERDICTS
 
 CAUSES = (
     *("start", "reward", "rejection", "gift", "robbery", "purchase"),

@@ -12,7 +12,7 @@ from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.marks import MARK, Mark, put_mark, worded
 from mailnomic.engine.words import fold, listed, sentence
 from mailnomic.language import effects, slots
-from mailnomic.rules import enactment, queue, reopening, votes
+from mailnomic.mechanics import enactment, queue, reopening, votes
 from mailnomic.scripts.values import Record, as_a, as_text, as_whole, require_small
 
 MAX_HISTORY = 1000

@@ -14,8 +14,8 @@ from mailnomic.engine.mechanic import opening_words
 from mailnomic.engine.words import sentence, storable
 from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import Miss
-from mailnomic.rules.dogs import Show
-from mailnomic.rules.enactment import VERDICTS
+from mailnomic.mechanics.enactment import VERDICTS
+from mailnomic.rulesets.game21.dogs import Show
 from mailnomic.scripts import checking, filters, monty
 from mailnomic.scripts.monty import ScriptError
 from mailnomic.scripts.powers import Powers, keep
@@ -69,7 +69,7 @@ class Sandbox:
         replies: list[str] = []
         call = _Call(self, game, script, "commands", index)
         if not call.make([actor, *values], lambda reply: replies.append(as_text(reply or ""))):
-            in_the_dark = game.trial_for and not game.trial_for.is_emperor  # the Emperor is shown the fault itself
+            in_the_dark = game.trial_for and not game.trial_for.is_moderator  # the Emperor is shown the fault itself
             hidden = " A trial hides the secrets that a script keeps, which may be why." if in_the_dark else ""
             raise game.refusal(f"The rule's script failed, so nothing was done.{hidden}")
         return replies[0]
@@ -89,7 +89,7 @@ class Sandbox:
                 event.dropped, event.altered_by = True, script.rule_id
             elif not isinstance(event, Check):  # which comes far too often to report
                 text = f'The script gave up at "{event.name}", and kept nothing that it did there. {refusal.reason}'
-                game.note("gave up", text, game.emperor.id)
+                game.note("gave up", text, game.moderator.id)
 
 
 def _alter(game: Game, event: Event, fields: dict[str, Any]) -> None:

@@ -145,8 +145,12 @@ class Window:
         game = self.game
         if isinstance(entity, Player):
             held = {kind.key: count for kind in game.rulebook.kinds.values() if (count := kind.held_by(entity))}
-            names = ["name", "person", "day", "groats", "conscious", "exalted", "in_play"]
-            return {name: getattr(entity, name) for name in names} | {"_held": held, "_things": entity.things}
+            names = ["name", "person", "day", "conscious", "exalted", "in_play"]
+            return {name: getattr(entity, name) for name in names} | {
+                "groats": entity.score,
+                "_held": held,
+                "_things": entity.things,
+            }
         if isinstance(entity, Thing):
             kind = game.rulebook.kinds.get(entity.kind)
             owner = game.state.players.get(entity.owner_id or 0)
@@ -156,4 +160,4 @@ class Window:
             return {"number": entity.id} | {name: getattr(entity, name) for name in names}
         if isinstance(entity, Person):
             return {"name": entity.name}
-        return {"day": game.day, "emperor": game.emperor, "scribe": game.scribe, "rule": self.rule}
+        return {"day": game.day, "emperor": game.moderator, "scribe": game.clerk, "rule": self.rule}

@@ -3,40 +3,40 @@
 import time
 from typing import Any
 
-from mailnomic.office import views
-from mailnomic.office.office import Office, Onlooker
+from mailnomic.app.service import GameService, GameViewer
+from mailnomic.notices import views
 from mailnomic.server.loop import Loop
-from mailnomic.store.database import StorageTrouble
+from mailnomic.store.database import StorageError
 from mailnomic.store.outbox import Outbox
 
 OK, TROUBLED, STUCK = "ok", "troubled", "stuck"
 PATIENCE = 20 * 60  # trouble that has lasted this long is no longer a hiccup
 
 
-def health(office: Office, onlooker: Onlooker, loops: dict[str, Loop]) -> dict[str, Any]:
+def health(service: GameService, viewer: GameViewer, loops: dict[str, Loop]) -> dict[str, Any]:
     parts = {name: _of_loop(loop) for name, loop in loops.items()}
-    now, counts = office.clock(), {}
+    now, counts = service.clock(), {}
     try:
-        with onlooker.look() as (game, connection, head):
+        with viewer.snapshot() as (game, connection, head):
             waiting, parked = Outbox(connection).census()
             kept_waiting = Outbox(connection).kept_waiting(now - PATIENCE)
-            deadline = None if game.realm.paused or game.realm.over else office.config.schedule.after(head.day_began)
+            deadline = None if game.realm.paused or game.realm.over else service.config.schedule.after(head.day_began)
             if deadline and now - deadline > PATIENCE and not views.is_waiting(game, deadline, now):
                 parts["schedule"] = STUCK
         parts["outbox"] = _of_outbox(parts.get("outbox", OK), kept_waiting, parked)
-        parts["database"] = TROUBLED if office.database.last_write_failed else OK
+        parts["database"] = TROUBLED if service.database.last_write_failed else OK
         counts = {"waiting_mail": waiting, "parked_mail": parked}
-    except StorageTrouble:
+    except StorageError:
         parts["database"] = STUCK
     worst = next((status for status in (STUCK, TROUBLED) if status in parts.values()), OK)
     return {"status": worst, **parts, **counts}
 
 
-def _of_outbox(courier: str, kept_waiting: int, parked: int) -> str:
+def _of_outbox(dispatcher: str, kept_waiting: int, parked: int) -> str:
     """Mail that one recipient's server won't take is no sign that ours is stuck."""
-    if courier == STUCK or kept_waiting > 1 or (kept_waiting and courier == TROUBLED):
+    if dispatcher == STUCK or kept_waiting > 1 or (kept_waiting and dispatcher == TROUBLED):
         return STUCK
-    return TROUBLED if kept_waiting or parked else courier
+    return TROUBLED if kept_waiting or parked else dispatcher
 
 
 def _of_loop(loop: Loop) -> str:

@@ -11,12 +11,12 @@ from typing import Any
 from aiosmtpd.smtp import SMTP, syntax
 
 from mailnomic import __version__
+from mailnomic.app.service import GameService
 from mailnomic.config import Config
-from mailnomic.files import Mistake
-from mailnomic.mail.letter import MAX_BYTES, Envelope
-from mailnomic.office import reception
-from mailnomic.office.intake import Arrival, Deferred
-from mailnomic.office.office import Office
+from mailnomic.files import OperatorError
+from mailnomic.inbound import reception
+from mailnomic.inbound.intake import Arrival, Deferred
+from mailnomic.mail.incoming import MAX_BYTES, Envelope
 
 log = logging.getLogger("mailnomic.in")
 MAX_CONNECTIONS = 100
@@ -28,13 +28,13 @@ _PLAIN_PATH = re.compile(r"<([\w.+=-]{1,128}@[\w.-]{1,190})> *(.*)", re.ASCII)
 
 
 class Listener:
-    def __init__(self, office: Office) -> None:
-        self.office = office
+    def __init__(self, service: GameService) -> None:
+        self.service = service
         self.sessions: dict[_Session, float] = {}  # with when each connected, or last began a mail
         self.buffered = 0
         self._timer: asyncio.Handle | None = None
-        self._tls = tls_context(office.config)
-        self._waiting: list[tuple[Arrival, asyncio.Future[reception.Fate]]] = []
+        self._tls = tls_context(service.config)
+        self._waiting: list[tuple[Arrival, asyncio.Future[reception.Disposition]]] = []
 
     async def start(self, listening: socket.socket) -> asyncio.Server:
         return await asyncio.get_running_loop().create_server(self._session, sock=listening)
@@ -44,13 +44,13 @@ class Listener:
         if len(self.sessions) >= MAX_CONNECTIONS:
             min(self.sessions, key=self.sessions.__getitem__).hang_up()
         options = {"data_size_limit": MAX_BYTES, "enable_SMTPUTF8": True, "timeout": COMMAND_SECONDS}
-        names = {"hostname": self.office.address.domain, "ident": f"mailnomic {__version__}"}
+        names = {"hostname": self.service.address.domain, "ident": f"mailnomic {__version__}"}
         session = _Session(self, tls_context=self._tls, **options, **names)  # type: ignore[arg-type]
         self.sessions[session] = time.monotonic()
         return session
 
     async def handle_RCPT(self, server: SMTP, session: Any, envelope: Any, address: str, options: list[str]) -> str:
-        if not self.office.address.matches(address):
+        if not self.service.address.matches(address):
             return "550 5.1.1 That is not the game's address"
         if len(envelope.rcpt_tos) >= 100:
             return "452 4.5.3 Too many recipients"
@@ -65,23 +65,26 @@ class Listener:
     async def accept(self, raw: bytes, sender: str, recipients: list[str]) -> str:
         envelope = Envelope(max(recipients, key=len), sender)
         if len(raw) <= SMALL_MAIL:
-            arrival = reception.read(self.office, raw, "smtp", envelope)
+            arrival = reception.read(self.service, raw, "smtp", envelope)
         else:
-            arrival = await asyncio.to_thread(reception.read, self.office, raw, "smtp", envelope)
-        if arrival.letter.too_much:
+            arrival = await asyncio.to_thread(reception.read, self.service, raw, "smtp", envelope)
+        if arrival.incoming.too_much:
             log.warning(
-                "refused %s from %s: %s", arrival.letter.message_id, arrival.letter.sender, arrival.letter.too_much
+                "refused %s from %s: %s",
+                arrival.incoming.message_id,
+                arrival.incoming.sender,
+                arrival.incoming.too_much,
             )
-            return f"552 5.3.4 {arrival.letter.too_much}"
+            return f"552 5.3.4 {arrival.incoming.too_much}"
         try:
-            if reception.may_be_vouched_for(arrival.letter):
-                await asyncio.to_thread(reception.seek_proof, self.office, arrival)
-            fate = await self._stored(arrival)
+            if reception.may_be_vouched_for(arrival.incoming):
+                await asyncio.to_thread(reception.seek_proof, self.service, arrival)
+            disposition = await self._stored(arrival)
         except Deferred as deferred:
-            fate = deferred
-        return f"451 4.3.0 {fate}; try again later" if isinstance(fate, Deferred) else "250 OK"
+            disposition = deferred
+        return f"451 4.3.0 {disposition}; try again later" if isinstance(disposition, Deferred) else "250 OK"
 
-    def _stored(self, arrival: Arrival) -> "asyncio.Future[reception.Fate]":
+    def _stored(self, arrival: Arrival) -> "asyncio.Future[reception.Disposition]":
         loop = asyncio.get_running_loop()
         self._waiting.append((arrival, future := loop.create_future()))
         if self._timer:
@@ -96,10 +99,10 @@ class Listener:
     def _store_waiting(self) -> None:
         """On the listener's own thread: writers take turns anyway, and handing over would cost more than the work."""
         waiting, self._waiting = self._waiting, []
-        fates = reception.receive(self.office, [arrival for arrival, _ in waiting])
-        for (_, future), fate in zip(waiting, fates, strict=True):
+        dispositions = reception.receive(self.service, [arrival for arrival, _ in waiting])
+        for (_, future), disposition in zip(waiting, dispositions, strict=True):
             if not future.done():
-                future.set_result(fate)
+                future.set_result(disposition)
 
 
 class _Session(SMTP):
@@ -176,5 +179,5 @@ def tls_context(config: Config) -> ssl.SSLContext | None:
         key = config.path(config.smtp.private_key) if config.smtp.private_key else None
         context.load_cert_chain(config.path(config.smtp.certificate), key)
     except OSError as error:
-        raise Mistake(f"smtp.certificate and smtp.private_key can't be loaded: {error}.") from None
+        raise OperatorError(f"smtp.certificate and smtp.private_key can't be loaded: {error}.") from None
     return context

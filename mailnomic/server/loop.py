@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 
-from mailnomic.store.database import StorageTrouble
+from mailnomic.store.database import StorageError
 from mailnomic.store.outbox import back_off
 
 log = logging.getLogger("mailnomic")
@@ -35,14 +35,14 @@ class Loop(threading.Thread):
                 pause, self._failures = self.step(), 0
             except Exception as error:
                 self._failures += 1
-                self.report(str(error), unexpected=not isinstance(error, StorageTrouble | OSError))
+                self.report(str(error), unexpected=not isinstance(error, StorageError | OSError))
                 self.stopping.wait(back_off(self._failures, self.longest_pause * 5) / 5)
                 continue
             if pause and not self.stopping.is_set():
                 self.woken.wait(pause)
         try:
             self.finish()
-        except (StorageTrouble, OSError) as error:
+        except (StorageError, OSError) as error:
             self.report(str(error))
 
     def report(self, trouble: str, unexpected: bool = False) -> None:

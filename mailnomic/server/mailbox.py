@@ -8,11 +8,11 @@ import logging
 import math
 from dataclasses import dataclass, field
 
+from mailnomic.app.service import GameService
+from mailnomic.inbound import reception
+from mailnomic.inbound.intake import Deferred, OverLimit
 from mailnomic.mail.imap import Arrival, Folder
-from mailnomic.mail.letter import MAX_BYTES
-from mailnomic.office import reception
-from mailnomic.office.intake import Deferred, OverLimit
-from mailnomic.office.office import Office
+from mailnomic.mail.incoming import MAX_BYTES
 from mailnomic.server.loop import Loop
 from mailnomic.server.scheduler import Scheduler
 from mailnomic.store.inbox import Inbox
@@ -35,9 +35,9 @@ class Mailbox(Loop):
     renew_seconds = 240.0  # well within the time after which servers and routers drop a silent line
     retry_seconds = 20.0
 
-    def __init__(self, office: Office, scheduler: Scheduler) -> None:
+    def __init__(self, service: GameService, scheduler: Scheduler) -> None:
         super().__init__()
-        self.office, self.scheduler, self.settings = office, scheduler, office.config.imap
+        self.service, self.scheduler, self.settings = service, scheduler, service.config.imap
         self._folder: Folder | None = None
         self._founded_at = self._quiet_for = 0.0
         self._last_seen = -1
@@ -46,7 +46,7 @@ class Mailbox(Loop):
 
     def step(self) -> float:
         try:
-            account = self.office.config.imap_account
+            account = self.service.config.imap_account
             folder = self._folder = self._folder or Folder(account, self.settings.folder, self.timeout)
             place = self._sweep(folder)
             self.report("")
@@ -74,7 +74,7 @@ class Mailbox(Loop):
         self._folder = None
 
     def _sweep(self, folder: Folder) -> Place:
-        began, place = self.office.clock(), self._place(folder)
+        began, place = self.service.clock(), self._place(folder)
         self._owed_since = math.inf
         held_up: set[str] = set()  # senders whose earlier mail is waiting, and must not be overtaken
         for uid in [*place.waiting, *folder.uids_after(place.last, self._founded_at)]:
@@ -84,14 +84,14 @@ class Mailbox(Loop):
             if uid > place.last or done:
                 place.waiting = [each for each in place.waiting if each != uid] + ([] if done else [uid])
                 place.last = max(place.last, uid)
-                with self.office.locked() as connection:
+                with self.service.locked() as connection:
                     Inbox(connection).set_bookmark("mailbox", vars(place))
         self.scheduler.mail_taken(min(began, self._owed_since))
         return place
 
     def _place(self, folder: Folder) -> Place:
         fresh = Place(f"{self.settings.user} {self.settings.host} {self.settings.folder}", folder.validity)
-        with self.office.database.reading() as connection:
+        with self.service.database.reading() as connection:
             kept, self._founded_at = Inbox(connection).bookmark("mailbox"), read_head(connection).founded_at
         place = Place(**kept) if kept else fresh
         return place if (place.folder, place.validity) == (fresh.folder, fresh.validity) else fresh
@@ -112,27 +112,27 @@ class Mailbox(Loop):
         found = folder.arrival(uid)
         if found is None or found.time < int(self._founded_at):
             return True
-        head = reception.read(self.office, found.head, "imap").letter
+        head = reception.read(self.service, found.head, "imap").incoming
         if not head.for_the_game or head.sender in held_up:
             return not head.for_the_game
         raw = folder.body(uid) if found.size <= MAX_BYTES else found.head
         return True if raw is None else (found, raw)
 
     def _receive(self, folder: Folder, found: Arrival, raw: bytes, held_up: set[str]) -> bool:
-        arrival = reception.read(self.office, raw, "imap")
+        arrival = reception.read(self.service, raw, "imap")
         arrival.time = found.time
         if found.size > MAX_BYTES:
-            arrival.letter.too_much = f"The mail is larger than {MAX_BYTES // 10**6} MB"
-        self.scheduler.mail_taken(min(found.time, self.office.clock(), self._owed_since))
+            arrival.incoming.too_much = f"The mail is larger than {MAX_BYTES // 10**6} MB"
+        self.scheduler.mail_taken(min(found.time, self.service.clock(), self._owed_since))
         try:
-            reception.seek_proof(self.office, arrival)
-            (fate,) = reception.receive(self.office, [arrival])
+            reception.seek_proof(self.service, arrival)
+            (disposition,) = reception.receive(self.service, [arrival])
         except Deferred as deferred:
-            fate = deferred
-        if isinstance(fate, Deferred):
-            held_up.add(arrival.letter.sender)
-            if not isinstance(fate, OverLimit):  # the trouble is ours, so the Day waits for this move
+            disposition = deferred
+        if isinstance(disposition, Deferred):
+            held_up.add(arrival.incoming.sender)
+            if not isinstance(disposition, OverLimit):  # the trouble is ours, so the Day waits for this move
                 self._owed_since = min(self._owed_since, found.time)
-        elif reception.was_answered(fate):
+        elif reception.was_answered(disposition):
             folder.mark_read(found.uid)
-        return not isinstance(fate, Deferred)
+        return not isinstance(disposition, Deferred)

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from mailnomic.office import closing, views
-from mailnomic.office.office import Office, Onlooker
+from mailnomic.app import closing
+from mailnomic.app.service import GameService, GameViewer
+from mailnomic.notices import views
 from mailnomic.server.loop import Loop
 from mailnomic.store.replica import read_head
 
@@ -19,9 +20,9 @@ class Scheduler(Loop):
 
     longest_pause = 5.0
 
-    def __init__(self, office: Office, onlooker: Onlooker) -> None:
+    def __init__(self, service: GameService, viewer: GameViewer) -> None:
         super().__init__()
-        self.office, self.onlooker = office, onlooker
+        self.service, self.viewer = service, viewer
         self.mailbox: Loop | None = None
         self.mail_taken_until = 0.0  # all that reached the mailbox before then has been taken in
         self._alarm = BackgroundScheduler(timezone=UTC)
@@ -43,26 +44,26 @@ class Scheduler(Loop):
         return 1.0
 
     def _close_if_due(self) -> None:
-        schedule, now = self.office.config.schedule, self.office.clock()
-        with self.office.database.reading() as connection:
+        schedule, now = self.service.config.schedule, self.service.clock()
+        with self.service.database.reading() as connection:
             began = read_head(connection).day_began
         deadline = schedule.after(began)
         if not self._checked or (began > now and closing.is_too_far_off(schedule, deadline, now)):
-            with self.office.work() as work:
-                closing.reset_if_need_be(work)
-                deadline, self._checked = work.deadline, True
+            with self.service.transaction() as transaction:
+                closing.reset_if_need_be(transaction)
+                deadline, self._checked = transaction.deadline, True
         if deadline and deadline > now:
             self._arm(deadline)
         elif deadline and self._has_work(deadline) and self._has_the_mail(deadline):
-            with self.office.work() as work:
-                closing.close_if_due(work)
+            with self.service.transaction() as transaction:
+                closing.close_if_due(transaction)
             self._reminded = deadline
             self.woken.set()
 
     def _has_work(self, deadline: float) -> bool:
         """A close, or the one reminder. Looking first spares the disk a write every second while the Day waits."""
-        with self.onlooker.look() as (game, _, _):
-            reminded = self._reminded == deadline and views.is_waiting(game, deadline, self.office.clock())
+        with self.viewer.snapshot() as (game, _, _):
+            reminded = self._reminded == deadline and views.is_waiting(game, deadline, self.service.clock())
             return not (game.realm.paused or game.realm.over or reminded)
 
     def _arm(self, deadline: float) -> None:

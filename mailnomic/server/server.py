@@ -14,18 +14,18 @@ from functools import partial
 import uvicorn
 import uvloop
 
-from mailnomic.files import Mistake
-from mailnomic.office.office import Office, Onlooker
-from mailnomic.office.overrides import check_overrides
-from mailnomic.server.chores import Archivist, Scribe, Uploader
-from mailnomic.server.courier import Courier, LeaseKeeper
+from mailnomic.app.service import GameService, GameViewer
+from mailnomic.files import OperatorError
+from mailnomic.notices.overrides import check_overrides
+from mailnomic.server.background import BackupKeeper, SitePublisher, Uploader
+from mailnomic.server.dispatcher import Dispatcher, LeaseKeeper
 from mailnomic.server.health import health
 from mailnomic.server.listener import Listener
 from mailnomic.server.loop import Loop
 from mailnomic.server.mailbox import Mailbox
 from mailnomic.server.scheduler import Scheduler
 from mailnomic.site.publisher import site_templates
-from mailnomic.web.app import Annex, make_app
+from mailnomic.web.app import ExtraRoutes, make_app
 
 log = logging.getLogger("mailnomic")
 STOP_SECONDS = 8
@@ -37,30 +37,30 @@ def listen(host: str, port: int, section: str) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=256)
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0]
-        raise Mistake(f"Can't listen on {host}:{port} ({section}.host and {section}.port): {cause}.") from None
+        raise OperatorError(f"Can't listen on {host}:{port} ({section}.host and {section}.port): {cause}.") from None
 
 
 class Server:
     """Use it as a context manager. Each part has its own thread, and they meet only in the database."""
 
-    def __init__(self, office: Office, annex: Annex | None = None) -> None:
-        self.office, config = office, office.config
+    def __init__(self, service: GameService, extra_routes: ExtraRoutes | None = None) -> None:
+        self.service, config = service, service.config
         check_overrides(config.path("templates"), site_templates(config))
-        onlooker = Onlooker(office.database)
-        office.courier = courier = Courier(office)
-        scheduler, uploader = Scheduler(office, onlooker), Uploader(config)
+        viewer = GameViewer(service.database)
+        service.dispatcher = dispatcher = Dispatcher(service)
+        scheduler, uploader = Scheduler(service, viewer), Uploader(config)
         self.loops: dict[str, Loop] = {
-            "outbox": courier,
-            "leases": LeaseKeeper(courier),
+            "outbox": dispatcher,
+            "leases": LeaseKeeper(dispatcher),
             "schedule": scheduler,
-            "site": Scribe(office, uploader),
+            "site": SitePublisher(service, uploader),
             "upload": uploader,
-            "backups": Archivist(office, onlooker),
+            "backups": BackupKeeper(service, viewer),
         }
         if config.imap.host:
-            self.loops["mailbox"] = scheduler.mailbox = Mailbox(office, scheduler)
-        self._listener = Listener(office)
-        app = make_app(office, onlooker, partial(health, office, onlooker, self.loops), annex)
+            self.loops["mailbox"] = scheduler.mailbox = Mailbox(service, scheduler)
+        self._listener = Listener(service)
+        app = make_app(service, viewer, partial(health, service, viewer, self.loops), extra_routes)
         self._web = uvicorn.Server(
             uvicorn.Config(
                 app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2
@@ -70,7 +70,7 @@ class Server:
         self._stop_listening: Callable[[], object] = lambda: None
 
     def __enter__(self) -> "Server":
-        config = self.office.config
+        config = self.service.config
         web = listen(config.web.host, config.web.port, "web")
         smtp = listen(config.smtp.host, config.smtp.port, "smtp") if config.smtp.enabled else None
         for loop in self.loops.values():
@@ -105,7 +105,7 @@ class Server:
             loop.stop()
         for loop in self.loops.values():
             loop.join(max(0.0, give_up - time.monotonic()))
-        self.office.courier = None
+        self.service.dispatcher = None
 
 
 @contextmanager

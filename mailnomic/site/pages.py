@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 from jinja2 import Environment
 from markupsafe import Markup
 
+from mailnomic.app.service import Snapshot
 from mailnomic.engine import law
 from mailnomic.engine.entities import Player, Submission
 from mailnomic.engine.facts import Fact
 from mailnomic.engine.rulebook import SCRIPT
-from mailnomic.office import views
-from mailnomic.office.office import Sight
-from mailnomic.office.story import story_of
-from mailnomic.rules import exaltation
-from mailnomic.rules.proclaiming import Directive
+from mailnomic.mechanics.proclaiming import Directive
+from mailnomic.notices import views
+from mailnomic.notices.day_summary import summary_of
+from mailnomic.rulesets.game21 import exaltation
 from mailnomic.site.changes import Changes
 from mailnomic.site.chart import MAX_LINES, chart_of
 from mailnomic.site.markup import SUBMISSIONS_PER_PAGE, page_of
@@ -46,10 +46,10 @@ class Memory:
 
 
 class Pages:
-    def __init__(self, sight: Sight, folder: Path, templates: Environment, memory: Memory) -> None:
-        self.game, self.state, self.journal = sight.game, sight.game.state, Journal(sight.connection)
+    def __init__(self, snapshot: Snapshot, folder: Path, templates: Environment, memory: Memory) -> None:
+        self.game, self.state, self.journal = snapshot.game, snapshot.game.state, Journal(snapshot.connection)
         self.folder, self.templates, self.memory, self.headlines = folder, templates, memory, memory.headlines
-        self.day_began = datetime.fromtimestamp(int(sight.head.day_began), UTC).isoformat()
+        self.day_began = datetime.fromtimestamp(int(snapshot.head.day_began), UTC).isoformat()
         self.undone = self.game.undone()
 
     def changed_by(self, changes: Changes, afresh: bool) -> Iterator[Page]:
@@ -82,12 +82,12 @@ class Pages:
     def _scores(self, changes: Changes) -> Page:
         game, ruled = self.game, self.game.in_force(exaltation.RULE)
         people = [(person, players) for person in views.members(game) if (players := person.players)]
-        people.sort(key=lambda each: (-sum([p.exalted for p in each[1]]), -sum([p.groats for p in each[1]])))
-        charted = heapq.nlargest(MAX_LINES, (p for _, own in people for p in own), key=lambda p: (p.groats, -p.id))
+        people.sort(key=lambda each: (-sum([p.exalted for p in each[1]]), -sum([p.score for p in each[1]])))
+        charted = heapq.nlargest(MAX_LINES, (p for _, own in people for p in own), key=lambda p: (p.score, -p.id))
         needed = cache(partial(exaltation.groats_needed, game))
         rows = []
         for person, players in people:
-            goals = {player.id: needed(player.groats) if ruled and player.in_play else None for player in players}
+            goals = {player.id: needed(player.score) if ruled and player.in_play else None for player in players}
             if self.memory.scores.get(person.id, [None])[0] != goals or not changes.players.isdisjoint(goals):
                 html = self.templates.get_template("site/score.html").render(
                     game=game, person=person, goals=goals, needed=ruled
@@ -99,9 +99,9 @@ class Pages:
 
     def _balances(self, player: Player) -> dict[int, int]:
         if player.id not in self.memory.series:
-            self.memory.series[player.id] = self.journal.groats_by_day(player.id)
+            self.memory.series[player.id] = self.journal.scores_by_day(player.id)
         closed = {day: groats for day, groats in self.memory.series[player.id].items() if day < self.game.day}
-        return closed | {self.game.day: player.groats}
+        return closed | {self.game.day: player.score}
 
     @cached_property
     def _editions(self) -> list[Fact]:
@@ -163,13 +163,13 @@ class Pages:
         notes = (
             self.journal.notes(None, range(day, day + 1)) if closed else self.journal.latest_notes(day, OPEN_DAY_NOTES)
         )
-        story = story_of(day, notes, self.undone)
+        summary = summary_of(day, notes, self.undone)
         if closed:
-            self.headlines[str(day)] = [story.headline, self.headlines.get(str(day), ["", self.day_began])[1]]
+            self.headlines[str(day)] = [summary.headline, self.headlines.get(str(day), ["", self.day_began])[1]]
         else:
             self.headlines.pop(str(day), None)
         seals = [note.new for note in self._seals if note.new["for_day"] == day]
-        context = {"story": story, "closed": closed, "abridged": not closed and len(notes) == OPEN_DAY_NOTES}
+        context = {"summary": summary, "closed": closed, "abridged": not closed and len(notes) == OPEN_DAY_NOTES}
         context |= {"seals": seals, "secrets": self._secrets, "ruleset": self._last_edition_before(day)}
         return Page(f"days/{day}.html", "day.html", context)
 

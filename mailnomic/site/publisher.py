@@ -8,11 +8,11 @@ from typing import Any
 from jinja2 import Environment
 
 from mailnomic import __version__
+from mailnomic.app.service import GameService, GameViewer, Snapshot
 from mailnomic.config import Config
 from mailnomic.files import DATA, replace_atomically
-from mailnomic.office import views
-from mailnomic.office.office import Office, Onlooker, Sight
-from mailnomic.office.printing import environment
+from mailnomic.notices import views
+from mailnomic.notices.rendering import environment
 from mailnomic.site import markup
 from mailnomic.site.changes import Changes
 from mailnomic.site.pages import Memory, Page, Pages
@@ -31,10 +31,10 @@ def site_templates(config: Config) -> Environment:
 
 
 class Publisher:
-    def __init__(self, office: Office) -> None:
-        self.office, self.config, self.folder = office, office.config, office.config.path("site")
-        self._onlooker, self._templates = Onlooker(office.database), site_templates(office.config)
-        self._look = _look_of(office.config)
+    def __init__(self, service: GameService) -> None:
+        self.service, self.config, self.folder = service, service.config, service.config.path("site")
+        self._viewer, self._templates = GameViewer(service.database), site_templates(service.config)
+        self._look = _look_of(service.config)
         self._published: tuple[int, str] | None = None
         self._memory = Memory()
 
@@ -45,27 +45,31 @@ class Publisher:
         # The command line or a second server may be publishing too, and the later snapshot must be the one to stay.
         with open(self.config.path("site.lock"), "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            with self._onlooker.look() as sight:
-                return self._publish(sight, afresh)
+            with self._viewer.snapshot() as snapshot:
+                return self._publish(snapshot, afresh)
 
-    def _closing_time(self, sight: Sight) -> str:
+    def _closing_time(self, snapshot: Snapshot) -> str:
         schedule = self.config.schedule
-        return views.closing_time(sight.game, schedule, schedule.after(sight.head.day_began), self.office.clock())
+        return views.closing_time(
+            snapshot.game, schedule, schedule.after(snapshot.head.day_began), self.service.clock()
+        )
 
     def _is_current(self) -> bool:
-        with self._onlooker.look() as sight:
+        with self._viewer.snapshot() as snapshot:
             return (
-                self._published == (sight.head.position, self._closing_time(sight))
+                self._published == (snapshot.head.position, self._closing_time(snapshot))
                 and (self.folder / "index.html").exists()
             )
 
-    def _publish(self, sight: Sight, afresh: bool) -> list[str]:
-        head, record, state = sight.head, self._record(), sight.game.state
+    def _publish(self, snapshot: Snapshot, afresh: bool) -> list[str]:
+        head, record, state = snapshot.head, self._record(), snapshot.game.state
         edition = f"{self._look} {head.founded_at}"
         usable = record.get("edition") == edition and record["position"] <= head.position
         afresh = afresh or not usable or not (self.folder / "index.html").exists()
         changes = (
-            Changes.everything(state) if afresh else Changes.since(record["position"], Journal(sight.connection), state)
+            Changes.everything(state)
+            if afresh
+            else Changes.since(record["position"], Journal(snapshot.connection), state)
         )
         if (
             afresh
@@ -77,14 +81,18 @@ class Publisher:
             self._memory = Memory()
         self._memory.headlines = record["headlines"] if record.get("founded_at") == head.founded_at else {}
         self._published = None
-        pages = Pages(sight, self.folder, self._templates, self._memory).changed_by(changes, afresh)
-        shared = {"game": sight.game, "closing_time": self._closing_time(sight), "founded_at": int(head.founded_at)}
+        pages = Pages(snapshot, self.folder, self._templates, self._memory).changed_by(changes, afresh)
+        shared = {
+            "game": snapshot.game,
+            "closing_time": self._closing_time(snapshot),
+            "founded_at": int(head.founded_at),
+        }
         written = [page.path for page in pages if self._write(page, shared)]
         record = {"edition": edition, "founded_at": head.founded_at, "position": head.position}
         replace_atomically(
             self.config.path("site.json"), json.dumps(record | {"headlines": self._memory.headlines}).encode()
         )
-        self._published = head.position, self._closing_time(sight)
+        self._published = head.position, self._closing_time(snapshot)
         return written
 
     def _record(self) -> dict[str, Any]:
@@ -100,7 +108,7 @@ class Publisher:
             file.unlink(missing_ok=True)
             return existed
         context = shared | page.context | {"root": "../" * page.path.count("/"), "path": page.path}
-        content = self.office.address.alone_in(
+        content = self.service.address.alone_in(
             self._templates.get_template(f"site/{page.template}").render(context)
         ).encode()
         if file.exists() and file.stat().st_size == len(content) and file.read_bytes() == content:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, insert, select
 
-from mailnomic.files import Mistake
+from mailnomic.files import OperatorError
 from mailnomic.store import migrating
-from mailnomic.store.database import Database, StorageTrouble
+from mailnomic.store.database import Database, StorageError
 
 _NO_WRITE_AHEAD_LOG = b"\1\1"
 
@@ -19,7 +19,7 @@ def copy_game(source: Database, target: Database) -> None:
     """Into an empty database, in one transaction, at whatever revision the source has."""
     with source.reading() as old, target.writing() as new:
         if migrating.revision_of(new):
-            raise Mistake(f"The database {target} holds a game already.")
+            raise OperatorError(f"The database {target} holds a game already.")
         migrating.upgrade(new, migrating.revision_of(old) or "head")
         _copy_rows(old, new)
 
@@ -42,7 +42,7 @@ def back_up(database: Database, file: Path, enclosures: dict[str, bytes]) -> Non
         _enclose(draft, enclosures)
         draft.replace(file)
     except sqlite3.Error as error:
-        raise StorageTrouble(f"the backup {file} can't be written: {error}") from error
+        raise StorageError(f"the backup {file} can't be written: {error}") from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -83,7 +83,7 @@ def is_backup(file: Path) -> bool:
             return False
     try:
         return bool(enclosures_of(file))
-    except Mistake:
+    except OperatorError:
         return False
 
 
@@ -94,6 +94,6 @@ def enclosures_of(file: Path) -> dict[str, bytes]:
                 raise sqlite3.DatabaseError
             return dict(backup.execute("SELECT name, content FROM enclosures"))
     except sqlite3.Error:
-        raise Mistake(
+        raise OperatorError(
             f"{file} is not a whole mailnomic backup." if file.exists() else f"There is no file {file}."
         ) from None

@@ -11,13 +11,13 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, exc, make_url
 
-from mailnomic.files import Mistake, create_private
+from mailnomic.files import OperatorError, create_private
 
 LOCK_SECONDS = 5
 SQLITE = "sqlite:///"  # what follows is a plain path, whatever characters it has
 
 
-class StorageTrouble(Exception):
+class StorageError(Exception):
     """The database is full, locked, damaged or gone. Nothing was kept, and the same work may succeed later."""
 
 
@@ -26,7 +26,7 @@ class Database:
         try:
             self.url = make_url(url)
         except (exc.ArgumentError, ValueError):
-            raise Mistake("database.url is not a database URL, such as sqlite:///game.db.") from None
+            raise OperatorError("database.url is not a database URL, such as sqlite:///game.db.") from None
         self.file = Path(url.removeprefix(SQLITE)) if url.startswith(SQLITE) else None
         self.generation = 0  # rises when the file is swapped, so that copies in memory are known to be stale
         self.last_write_failed = False
@@ -54,7 +54,7 @@ class Database:
 
     def _server(self) -> Engine:
         if self.url.get_backend_name() != "postgresql":
-            raise Mistake("database.url must begin with sqlite:/// or postgresql+psycopg://.")
+            raise OperatorError("database.url must begin with sqlite:/// or postgresql+psycopg://.")
         # A server that dies holding the lock must not keep it.
         options = f"-c lock_timeout={LOCK_SECONDS}s -c idle_in_transaction_session_timeout=120s"
         arguments = {"connect_timeout": LOCK_SECONDS, "options": options, "tcp_user_timeout": 30_000}
@@ -62,7 +62,7 @@ class Database:
             url = self.url.set(drivername="postgresql+psycopg")
             return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=arguments)
         except ImportError:
-            raise Mistake("PostgreSQL needs its driver: install mailnomic with the extra [postgresql].") from None
+            raise OperatorError("PostgreSQL needs its driver: install mailnomic with the extra [postgresql].") from None
 
     def create_file(self) -> None:
         if self.file and not self.file.exists():
@@ -79,7 +79,7 @@ class Database:
     def writing(self, on_failure: Callable[[], None] = lambda: None) -> Iterator[Connection]:
         """Commits durably on leaving. On PostgreSQL, whoever would change the game goes on to lock the `head` row."""
         if not self._lock.acquire(timeout=LOCK_SECONDS * 6):
-            raise StorageTrouble("the database is busy")
+            raise StorageError("the database is busy")
         try:
             with self._watched():
                 if self._writer_generation != self.generation:
@@ -93,10 +93,10 @@ class Database:
                 connection.commit()
                 self._watch_the_file()
                 if self._writer_generation != self.generation:
-                    raise StorageTrouble(f"the database {self} was replaced while in use")
+                    raise StorageError(f"the database {self} was replaced while in use")
             self.last_write_failed = False
         except BaseException as error:
-            self.last_write_failed |= isinstance(error, StorageTrouble)
+            self.last_write_failed |= isinstance(error, StorageError)
             on_failure()
             self._drop_writer()
             raise
@@ -112,7 +112,7 @@ class Database:
             if isinstance(getattr(error, "orig", error), self._driver.IntegrityError | self._driver.DataError):
                 raise  # our own mistake, which waiting won't mend
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-            raise StorageTrouble(f"the database {self} can't be used: {cause}") from error
+            raise StorageError(f"the database {self} can't be used: {cause}") from error
 
     def _watch_the_file(self) -> None:
         """SQLite would go on writing to a file that has been deleted, and all of it would be lost."""
@@ -121,7 +121,7 @@ class Database:
         try:
             inode = os.stat(self.file).st_ino
         except OSError as error:
-            raise StorageTrouble(f"the database {self} can't be used: {error.strerror}") from None
+            raise StorageError(f"the database {self} can't be used: {error.strerror}") from None
         if self._inode not in (None, inode):
             self.generation += 1
             self._engine.dispose()

@@ -103,7 +103,7 @@ class Journal:
         rows = self.connection.execute(query.limit(count).offset(skipping)).all()
         return [Entry(day, why, rule, int(new) - int(old), int(new)) for day, why, rule, old, new in rows]
 
-    def groats_by_day(self, player: int) -> dict[int, int]:
+    def scores_by_day(self, player: int) -> dict[int, int]:
         """What it ended each Day with, for the Days on which that changed."""
         last = select(func.max(facts.c.position)).where(_IS_IN_A_LEDGER, facts.c.entity == player).group_by(facts.c.day)
         by_day: dict[int, int] = {}

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection, inspect
 
-from mailnomic.files import DATA, Mistake
+from mailnomic.files import DATA, OperatorError
 from mailnomic.store.database import Database
 from mailnomic.store.schema import REVISION
 
 
-class NoGame(Mistake):
+class NoGame(OperatorError):
     """The database is empty, or its file is gone."""
 
 
@@ -49,7 +49,7 @@ def bring_up_to_date(database: Database, back_up: Callable[[str], object]) -> No
     from alembic.script import ScriptDirectory
 
     if revision not in {each.revision for each in ScriptDirectory.from_config(_alembic()).walk_revisions()}:
-        raise Mistake(f"The database {database} is from a newer version of mailnomic, which you need to open it.")
+        raise OperatorError(f"The database {database} is from a newer version of mailnomic, which you need to open it.")
     back_up(revision)
     with database.writing() as connection:
         if database.file is None:

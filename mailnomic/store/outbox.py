@@ -16,7 +16,7 @@ RETRY_NOW = 0.0  # the due time by which the operator asks for a retry
 
 
 @dataclass
-class Parcel:
+class QueuedMail:
     id: int
     recipient: str
     message_id: str
@@ -44,20 +44,20 @@ class Outbox:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
 
-    def add(self, parcels: list[Parcel]) -> None:
-        _INSERT.run(self.connection, [vars(parcel) for parcel in parcels])
+    def add(self, queued_mails: list[QueuedMail]) -> None:
+        _INSERT.run(self.connection, [vars(queued) for queued in queued_mails])
 
-    def _find(self, *conditions: Any, count: int | None = None) -> list[Parcel]:
+    def _find(self, *conditions: Any, count: int | None = None) -> list[QueuedMail]:
         query = select(outbox).where(*conditions).order_by(outbox.c.priority, outbox.c.id).limit(count)
-        return [Parcel(**row) for row in self.connection.execute(query).mappings()]
+        return [QueuedMail(**row) for row in self.connection.execute(query).mappings()]
 
     def _change(self, *conditions: Any, **changes: Any) -> int:
         return self.connection.execute(update(outbox).where(*conditions).values(changes)).rowcount
 
-    def everything(self) -> list[Parcel]:
+    def everything(self) -> list[QueuedMail]:
         return self._find()
 
-    def due(self, now: float, count: int) -> list[Parcel]:
+    def due(self, now: float, count: int) -> list[QueuedMail]:
         """A time further off than we ever set means that the clock has gone back."""
         return self._find(_WAITING, or_(outbox.c.due_at <= now, outbox.c.due_at > now + 2 * LONGEST_WAIT), count=count)
 
@@ -65,28 +65,28 @@ class Outbox:
         """This is all that a lease is: while one server keeps putting a row off, no other finds it due."""
         self._change(outbox.c.id.in_(ids), due_at=until)
 
-    def sent(self, parcels: list[Parcel], now: float) -> None:
-        _DELETE.run(self.connection, [{"id": parcel.id} for parcel in parcels])
-        if codes := [parcel.hold for parcel in parcels if parcel.hold]:
+    def sent(self, queued_mails: list[QueuedMail], now: float) -> None:
+        _DELETE.run(self.connection, [{"id": queued.id} for queued in queued_mails])
+        if codes := [queued.hold for queued in queued_mails if queued.hold]:
             self.connection.execute(update(holds).where(holds.c.code.in_(codes)).values(sent_at=now))
 
-    def refused(self, parcel: Parcel, error: str, for_good: bool, now: float) -> None:
-        parked, attempts = for_good or now - parcel.queued_at > GIVE_UP_AFTER, parcel.attempts + 1
+    def refused(self, queued: QueuedMail, error: str, for_good: bool, now: float) -> None:
+        parked, attempts = for_good or now - queued.queued_at > GIVE_UP_AFTER, queued.attempts + 1
         changes = {"error": error, "parked": parked, "attempts": attempts, "due_at": now + back_off(attempts)}
-        self._change(outbox.c.id == parcel.id, **changes)
+        self._change(outbox.c.id == queued.id, **changes)
 
     def stalled(self, ids: list[int], error: str, now: float) -> None:
         """The relay can take nothing for now."""
         self._change(_WAITING, or_(outbox.c.id.in_(ids), outbox.c.due_at == RETRY_NOW), error=error, due_at=now)
         self._change(_WAITING, outbox.c.queued_at < now - GIVE_UP_AFTER, error=error, parked=True)
 
-    def suspect(self, parcel: Parcel, resuming_at: float) -> None:
+    def suspect(self, queued: QueuedMail, resuming_at: float) -> None:
         """If the relay stalls on it more than once, other mail goes first, in case this is all that it won't take."""
-        due_at = resuming_at + back_off(parcel.attempts) if parcel.attempts else outbox.c.due_at
-        self._change(outbox.c.id == parcel.id, attempts=parcel.attempts + 1, due_at=due_at)
+        due_at = resuming_at + back_off(queued.attempts) if queued.attempts else outbox.c.due_at
+        self._change(outbox.c.id == queued.id, attempts=queued.attempts + 1, due_at=due_at)
 
     def retry(self, ids: list[int] | None, now: float) -> int:
-        """A row with no error is either due already or in a courier's hands."""
+        """A row with no error is either due already or in a dispatcher's hands."""
         chosen = [outbox.c.id.in_(ids)] if ids else []
         return self._change(*chosen, outbox.c.error != "", parked=False, due_at=RETRY_NOW, queued_at=now, attempts=0)
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.state import State
 from mailnomic.store import entities, journal, schema
-from mailnomic.store.database import Database, StorageTrouble
+from mailnomic.store.database import Database, StorageError
 from mailnomic.store.statements import Statement
 
 RELOAD_BEYOND = 500  # facts; further behind than this and the tables' size, reading the tables is quicker
@@ -41,7 +41,7 @@ _WRITE = Statement(update(schema.head).values({name: bindparam(name) for name in
 def read_head(connection: Connection, lock: bool = False) -> Head:
     for row in (_LOCK if lock else _READ).rows(connection):
         return Head(*row)
-    raise StorageTrouble("the database holds no game")
+    raise StorageError("the database holds no game")
 
 
 def create_head(connection: Connection, seed: str, now: float) -> None:

@@ -14,11 +14,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mailnomic.office import views
-from mailnomic.office.office import Office, Onlooker
-from mailnomic.store.database import StorageTrouble
+from mailnomic.app.service import GameService, GameViewer
+from mailnomic.notices import views
+from mailnomic.store.database import StorageError
 from mailnomic.web import moving, playing, signing_in
-from mailnomic.web.visits import Parlour
+from mailnomic.web.visits import PlayContext
 
 POSTS_PER_MINUTE = 120  # from one client
 _POLICY = (
@@ -33,16 +33,19 @@ _NOT_FOUND = 404, "There is no such page", "The Scribe has searched the archives
 _FLOODED = 429, "Too many requests", "Nothing was done. Wait a minute, then go back and send it again."
 _UNAVAILABLE = 503, "The game can’t be reached", "Nothing was done. Try again shortly."
 
-# Makes routes of its own, given the parlour. The demo's door is the only one.
-Annex = Callable[[Parlour], Sequence[BaseRoute]]
+# Makes routes of its own, given the context of /play. The demo's door is the only one.
+ExtraRoutes = Callable[[PlayContext], Sequence[BaseRoute]]
 
 
 def make_app(
-    office: Office, onlooker: Onlooker, health: Callable[[], dict[str, Any]], annex: Annex | None = None
+    service: GameService,
+    viewer: GameViewer,
+    health: Callable[[], dict[str, Any]],
+    extra_routes: ExtraRoutes | None = None,
 ) -> ASGIApp:
     def state(request: Request) -> Response:
-        with onlooker.look() as sight:
-            text = json.dumps(office.address.alone_in_all(views.public_state(sight.game)), ensure_ascii=False)
+        with viewer.snapshot() as snapshot:
+            text = json.dumps(service.address.alone_in_all(views.public_state(snapshot.game)), ensure_ascii=False)
         return Response(text, media_type="application/json", headers={"cache-control": "no-cache"})
 
     def healthz(request: Request) -> Response:
@@ -50,32 +53,35 @@ def make_app(
         return JSONResponse(report, 503 if report["status"] == "stuck" else 200, {"cache-control": "no-store"})
 
     def unavailable(request: Request, error: Exception) -> Response:
-        return parlour.trouble(request.scope["path"], *_UNAVAILABLE)
+        return play_context.trouble(request.scope["path"], *_UNAVAILABLE)
 
     def not_found(request: Request, error: Exception) -> Response:
-        return parlour.trouble(request.scope["path"], *_NOT_FOUND)
+        return play_context.trouble(request.scope["path"], *_NOT_FOUND)
 
-    site = office.config.path("site")
+    site = service.config.path("site")
     site.mkdir(exist_ok=True)
-    parlour = Parlour(office, onlooker, is_demo=annex is not None)
+    play_context = PlayContext(service, viewer, is_demo=extra_routes is not None)
     routes: list[BaseRoute] = [
         Route("/api/state", state),
         Route("/healthz", healthz),
-        *signing_in.routes(parlour),
-        *playing.routes(parlour),
-        *moving.routes(parlour),
+        *signing_in.routes(play_context),
+        *playing.routes(play_context),
+        *moving.routes(play_context),
     ]
-    routes += [*(annex(parlour) if annex else ()), Mount("/", StaticFiles(directory=site, html=True))]
-    app = Starlette(routes=routes, exception_handlers={StorageTrouble: unavailable, 404: not_found})
+    routes += [
+        *(extra_routes(play_context) if extra_routes else ()),
+        Mount("/", StaticFiles(directory=site, html=True)),
+    ]
+    app = Starlette(routes=routes, exception_handlers={StorageError: unavailable, 404: not_found})
     app.router.redirect_slashes = False
-    return _Doorman(app, parlour, unquote(urlsplit(office.config.web_url).path).rstrip("/"))
+    return _Middleware(app, play_context, unquote(urlsplit(service.config.web_url).path).rstrip("/"))
 
 
-class _Doorman:
+class _Middleware:
     """Every link and redirect is relative, so a sub-path needs only its prefix taken off, if a proxy left it on."""
 
-    def __init__(self, app: ASGIApp, parlour: Parlour, prefix: str) -> None:
-        self.app, self.parlour, self.prefix = app, parlour, prefix
+    def __init__(self, app: ASGIApp, play_context: PlayContext, prefix: str) -> None:
+        self.app, self.play_context, self.prefix = app, play_context, prefix
         self.minute, self.posts = 0, Counter[str]()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -98,9 +104,9 @@ class _Doorman:
 
     def _refusal(self, scope: Scope) -> Response | None:
         if any(part.startswith(".") for part in scope["path"].split("/")):  # such as the .git of a published site
-            return self.parlour.trouble(scope["path"], *_NOT_FOUND)
+            return self.play_context.trouble(scope["path"], *_NOT_FOUND)
         if scope["method"] == "POST" and self._is_flooding(scope):
-            response = self.parlour.trouble(scope["path"], *_FLOODED)
+            response = self.play_context.trouble(scope["path"], *_FLOODED)
             response.headers["retry-after"] = "60"
             return response
         return None

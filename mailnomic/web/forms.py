@@ -8,7 +8,7 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
 from mailnomic.language.message import Line, Message, Voice
 from mailnomic.language.patterns import Slot, Word, compile_pattern
-from mailnomic.office import views
+from mailnomic.notices import views
 from mailnomic.web.wording import heading_of, label_of
 
 MAX_OPTIONS = 200

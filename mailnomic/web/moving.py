@@ -6,23 +6,23 @@ import logging
 from starlette.responses import Response
 from starlette.routing import Route
 
-from mailnomic.office import answering
-from mailnomic.office.desk import Desk
-from mailnomic.office.intake import Deferred, require_within_limit
-from mailnomic.office.work import Work
+from mailnomic.app import commands
+from mailnomic.app.context import CommandContext
+from mailnomic.app.transaction import Transaction
+from mailnomic.inbound.intake import Deferred, require_within_limit
 from mailnomic.store.addresses import Address
-from mailnomic.store.database import StorageTrouble
+from mailnomic.store.database import StorageError
 from mailnomic.store.inbox import ANSWERED, Mail
 from mailnomic.web import playing, receipts
 from mailnomic.web.forms import Form, forms_for
-from mailnomic.web.visits import Parlour, Visit
+from mailnomic.web.visits import PlayContext, Visit
 from mailnomic.web.wording import for_the_web
 
 log = logging.getLogger("mailnomic.in")
 
 
-def routes(parlour: Parlour) -> list[Route]:
-    return [parlour.route("form", "POST", submit, if_stale=renew)]
+def routes(play_context: PlayContext) -> list[Route]:
+    return [play_context.route("form", "POST", submit, if_stale=renew)]
 
 
 def renew(visit: Visit) -> Response:
@@ -32,12 +32,12 @@ def renew(visit: Visit) -> Response:
 
 def submit(visit: Visit) -> Response:
     try:
-        with visit.office.work() as work:
-            done = _make_the_move(visit, work)
-            is_signed_in = visit.address(work.connection) is not None
+        with visit.service.transaction() as transaction:
+            done = _make_the_move(visit, transaction)
+            is_signed_in = visit.address(transaction.connection) is not None
     except Deferred as deferred:
         return playing.show(visit, playing.form, 429, problem=f"{deferred}. Try again later.")
-    except StorageTrouble:
+    except StorageError:
         return playing.unsent(visit, "unavailable", 503)
     if isinstance(done, Mail):
         return _onward(visit, done) if is_signed_in else _farewell(visit, done)
@@ -53,33 +53,33 @@ def _onward(visit: Visit, mail: Mail) -> Response:
 
 def _farewell(visit: Visit, mail: Mail) -> Response:
     """The move ended the session, as `new key` does, so there is no going on to its receipt."""
-    with visit.parlour.onlooker.look() as sight:
-        return visit.page("farewell.html", game=sight.game, news=receipts.news_in(for_the_web(mail.receipt or "")))
+    with visit.play_context.viewer.snapshot() as snapshot:
+        return visit.page("farewell.html", game=snapshot.game, news=receipts.news_in(for_the_web(mail.receipt or "")))
 
 
-def _make_the_move(visit: Visit, work: Work) -> Mail | str | None:
+def _make_the_move(visit: Visit, transaction: Transaction) -> Mail | str | None:
     """Its record, if it was done; its receipt, if it was refused or tried; None, if it was not put to the game."""
     # A second click sends the very same form, down to its nonce.
     digest = hashlib.sha256(repr(sorted(visit.form.items())).encode()).hexdigest()[:40]
-    for number in work.inbox.copies(digest):
-        return work.inbox.get(number)
-    address = visit.address(work.connection)
-    offered = forms_for(work.game, work.person_at(address)) if address else []
+    for number in transaction.inbox.copies(digest):
+        return transaction.inbox.get(number)
+    address = visit.address(transaction.connection)
+    offered = forms_for(transaction.game, transaction.person_at(address)) if address else []
     chosen = next((each for each in offered if each.pattern == visit.form.get("pattern")), None)
     if address is None or chosen is None or (chosen.is_grave and visit.form.keys().isdisjoint(("sure", "try"))):
         return None
-    require_within_limit(work, address)
-    return _conduct(visit, work, address, chosen, digest)
+    require_within_limit(transaction, address)
+    return _conduct(visit, transaction, address, chosen, digest)
 
 
-def _conduct(visit: Visit, work: Work, address: Address, chosen: Form, digest: str) -> Mail | str:
-    desk = Desk.for_sender(work, address)
-    desk.speaker.name = ""  # or a stranger would join under a piece of their address, which is private
-    answer = answering.conduct(desk, chosen.message(visit.form))
-    text = answering.receipt(desk, answer)
+def _conduct(visit: Visit, transaction: Transaction, address: Address, chosen: Form, digest: str) -> Mail | str:
+    context = CommandContext.for_sender(transaction, address)
+    context.speaker.name = ""  # or a stranger would join under a piece of their address, which is private
+    answer = commands.conduct(context, chosen.message(visit.form))
+    text = commands.receipt(context, answer)
     if "try" in visit.form or answer.result != "ok":
         return text
-    mail = work.record(digest, True, "web", address.address)
+    mail = transaction.record(digest, True, "web", address.address)
     mail.status, mail.result, mail.receipt = ANSWERED, answer.result, text
     log.info("mail %d from %s by web: %s", mail.id, address.address, answer.result)
     return mail

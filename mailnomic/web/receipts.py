@@ -13,7 +13,7 @@ from mailnomic.engine.rulebook import Offer
 from mailnomic.language.grammar import Fit, Grammar
 from mailnomic.language.slots import Miss
 from mailnomic.language.tokens import Words
-from mailnomic.office.disarming import MARK
+from mailnomic.notices.quote_guard import MARK
 from mailnomic.web.forms import forms_for
 from mailnomic.web.wording import for_the_web
 

@@ -6,62 +6,63 @@ from sqlalchemy import Connection
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from mailnomic.app.transaction import Transaction
+from mailnomic.inbound.intake import UNPROVEN_PER_HOUR
 from mailnomic.mail.addresses import is_address
 from mailnomic.mail.composing import Draft
-from mailnomic.office.intake import UNPROVEN_PER_HOUR
-from mailnomic.office.work import Work
 from mailnomic.store import passes
 from mailnomic.store.outbox import ANSWER
-from mailnomic.web.visits import Parlour, Visit
+from mailnomic.web.visits import PlayContext, Visit
 
 
-def routes(parlour: Parlour) -> list[Route]:
+def routes(play_context: PlayContext) -> list[Route]:
     return [
         Route("/play", lambda request: RedirectResponse("play/", 303)),
-        parlour.route("sign-in", "POST", ask_for_link),
-        parlour.route("enter", "GET", show_door),
-        parlour.route("enter", "POST", enter, if_stale=enter_again),
-        parlour.route("sign-out", "POST", sign_out),
+        play_context.route("sign-in", "POST", ask_for_link),
+        play_context.route("enter", "GET", show_door),
+        play_context.route("enter", "POST", enter, if_stale=enter_again),
+        play_context.route("sign-out", "POST", sign_out),
     ]
 
 
 def ask_for_link(visit: Visit) -> Response:
     address = visit.form.get("address", "").strip().lower()
-    if not is_address(address) or visit.office.address.matches(address):
+    if not is_address(address) or visit.service.address.matches(address):
         return visit.page("sign_in.html", 422, typed=address, problem="That doesn't look like your mail address.")
-    with visit.office.work() as work:
-        _send_link(work, address)
+    with visit.service.transaction() as transaction:
+        _send_link(transaction, address)
     advice = f"A link is on its way to {address}, unless too many were asked for in the last hour."
     return visit.notice("Look in your mail", advice)
 
 
-def _send_link(work: Work, address: str) -> None:
+def _send_link(transaction: Transaction, address: str) -> None:
     limits = {f"link {address}": UNPROVEN_PER_HOUR}
-    if work.person_at(work.addresses.get(address)) is None:
-        limits["strangers"] = work.config.limits.strangers_per_hour
-    if work.inbox.admit(work.now, limits):
-        link = f"{work.config.web_url}play/enter?token={passes.issue(work.connection, passes.LINK, address, work.now)}"
-        draft = Draft(work.subject("Your link to play"), work.write("sign_in.txt", None, link=link))
-        work.send(work.address(address), draft, ANSWER)
+    if transaction.person_at(transaction.addresses.get(address)) is None:
+        limits["strangers"] = transaction.config.limits.strangers_per_hour
+    if transaction.inbox.admit(transaction.now, limits):
+        token = passes.issue(transaction.connection, passes.LINK, address, transaction.now)
+        link = f"{transaction.config.web_url}play/enter?token={token}"
+        draft = Draft(transaction.subject("Your link to play"), transaction.write("sign_in.txt", None, link=link))
+        transaction.send(transaction.address(address), draft, ANSWER)
 
 
 def show_door(visit: Visit) -> Response:
     """Mail scanners open every link, so opening it spends nothing. Pressing the button does."""
     token = visit.form.get("token", "")
-    with visit.office.database.reading() as connection:
-        address = passes.link_holder(connection, token, visit.cookie, visit.office.clock())
+    with visit.service.database.reading() as connection:
+        address = passes.link_holder(connection, token, visit.cookie, visit.service.clock())
         return visit.page("enter.html", token=token, address=address) if address else _spent(visit, connection)
 
 
 def enter(visit: Visit) -> Response:
-    with visit.office.locked() as connection:
-        address = passes.spend_link(connection, visit.form.get("token", ""), visit.cookie, visit.office.clock())
+    with visit.service.locked() as connection:
+        address = passes.spend_link(connection, visit.form.get("token", ""), visit.cookie, visit.service.clock())
         return visit.sign_in(connection, address) if address else _spent(visit, connection)
 
 
 def enter_again(visit: Visit) -> Response:
     """A second click finds its form stale if the first has already brought the session's cookie."""
-    with visit.office.database.reading() as connection:
+    with visit.service.database.reading() as connection:
         if visit.address(connection) is None:
             return visit.stale()
     return visit.go_to("enter?" + urlencode({"token": visit.form.get("token", "")}))
@@ -74,7 +75,7 @@ def _spent(visit: Visit, connection: Connection) -> Response:
 
 
 def sign_out(visit: Visit) -> Response:
-    with visit.office.locked() as connection:
+    with visit.service.locked() as connection:
         passes.revoke(connection, visit.cookie)
     response = visit.go_to("./")
     response.headers["clear-site-data"] = '"cache"'  # which may hold previews, kept for the Back button

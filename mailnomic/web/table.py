@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mailnomic.engine.commands import Command, Role
 from mailnomic.engine.entities import Person
 from mailnomic.engine.game import Game
-from mailnomic.rules import corrections, judging, lawmaking, points, proclaiming
+from mailnomic.mechanics import corrections, judging, lawmaking, points, proclaiming
 from mailnomic.web.forms import LEAVE, Form, forms_for
 
 MOVES, SCRIBE, JUDGING, LAW = "Moves", "As Scribe", "Judging, and the Day", "Making law"
@@ -38,9 +38,9 @@ def groups_for(game: Game, person: Person | None) -> list[Group]:
 
 
 def _heading_for(command: Command) -> str:
-    if command.role is Role.EMPEROR:
+    if command.role is Role.MODERATOR:
         return next((heading for heading, rules in _THRONE if any(command in r.commands for r in rules)), POWERS)
-    if command.role in (Role.PLAYER, Role.SCRIBE):
+    if command.role in (Role.PLAYER, Role.CLERK):
         return MOVES if command.role is Role.PLAYER else SCRIBE
     if command.outside:
         return ASKING if command.asks else MAIL

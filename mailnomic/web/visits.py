@@ -13,9 +13,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.engine.words import storable
 from mailnomic.mail.addresses import without_keys
-from mailnomic.office.office import Office, Onlooker
 from mailnomic.site.publisher import site_templates
 from mailnomic.store import passes
 from mailnomic.store.addresses import Address, AddressBook
@@ -26,11 +26,11 @@ MAX_FORM_BYTES = 400_000  # room for the longest text, however it is encoded
 Handler = Callable[["Visit"], Response]
 
 
-class Parlour:
+class PlayContext:
     """What all of /play shares."""
 
-    def __init__(self, office: Office, onlooker: Onlooker, is_demo: bool) -> None:
-        self.office, self.onlooker, self.templates = office, onlooker, site_templates(office.config)
+    def __init__(self, service: GameService, viewer: GameViewer, is_demo: bool) -> None:
+        self.service, self.viewer, self.templates = service, viewer, site_templates(service.config)
         self.templates.filters.update(for_the_web=for_the_web)
         self.templates.globals.update(is_demo=is_demo, root="../", path="play", play="./")
 
@@ -51,8 +51,8 @@ class Parlour:
 
 
 class Visit:
-    def __init__(self, parlour: Parlour, request: Request) -> None:
-        self.parlour, self.office, self.request = parlour, parlour.office, request
+    def __init__(self, play_context: PlayContext, request: Request) -> None:
+        self.play_context, self.service, self.request = play_context, play_context.service, request
         # Before signing in, the cookie is only what the forms' token is tied to.
         self.cookie = request.cookies.get(COOKIE) or secrets.token_hex(20)
         self.form = {name: _clean(value) for name, value in request.query_params.items()}
@@ -84,17 +84,17 @@ class Visit:
 
     def address(self, connection: Connection) -> Address | None:
         """Whom this browser is signed in as."""
-        address = passes.holder(connection, passes.SESSION, self.cookie, self.office.clock())
+        address = passes.holder(connection, passes.SESSION, self.cookie, self.service.clock())
         return AddressBook(connection).get(address) if address else None
 
     def sign_in(self, connection: Connection, address: str) -> Response:
         passes.revoke(connection, self.cookie)
-        self.cookie = passes.issue(connection, passes.SESSION, address, self.office.clock())
+        self.cookie = passes.issue(connection, passes.SESSION, address, self.service.clock())
         return self.go_to("./")
 
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
         context = {"form_token": self.form_token, "nonce": secrets.token_hex(8), "signed_in": False} | context
-        return HTMLResponse(self.parlour.templates.get_template(f"play/{template}").render(context), status)
+        return HTMLResponse(self.play_context.templates.get_template(f"play/{template}").render(context), status)
 
     def notice(self, heading: str, text: str, status: int = 200) -> Response:
         return self.page("notice.html", status, heading=heading, text=text)
@@ -107,7 +107,7 @@ class Visit:
         # A browser won't post again to go Back, so it must be let keep the page that answered a post.
         response.headers["cache-control"] = "private, no-cache" if self.is_post else "no-store"
         if self.cookie != self.request.cookies.get(COOKIE) and response.status_code < 400:
-            secure = self.office.config.web_url.lower().startswith("https:")
+            secure = self.service.config.web_url.lower().startswith("https:")
             response.set_cookie(
                 COOKIE, self.cookie, passes.LIFETIMES[passes.SESSION], path=None, secure=secure, httponly=True
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mailnomic import __version__
-from mailnomic.office import backups
+from mailnomic.app import backups
 from tests.support.club import GAME, at, body
 from tests.support.peers import token_endpoint
 
@@ -119,7 +119,7 @@ def test_a_backup_is_never_published(run, tmp_path):
 def test_a_lost_database_gets_the_command_that_brings_it_back(run, tmp_path, club, content):
     for day in (2, 3):
         club.play("close day")
-        backups.rotate(club.office.config, club.office.database, day, day)
+        backups.rotate(club.service.config, club.service.database, day, day)
     folder, taken = tmp_path / "our game", club.folder / "backups"
     run("init", folder, *OFFICES)
     (folder / "game.db").unlink() if content is None else (folder / "game.db").write_bytes(content)
@@ -161,9 +161,9 @@ def test_authorize_gets_the_first_token(run, new_club):
         club = new_club(oauth__token_url=url, oauth__device_url=url, oauth__client_id="ours")
         assert "expired_token" in run("-c", club.folder, "authorize", status=1)
         with pytest.raises(OSError, match="mailnomic authorize"):
-            club.office.config.tokens.access_token()
+            club.service.config.tokens.access_token()
         assert "enter the code WXYZ" in run("-c", club.folder, "authorize")
-        assert (club.office.config.tokens.access_token(), taken) == ("sesame", ["r0"])
+        assert (club.service.config.tokens.access_token(), taken) == ("sesame", ["r0"])
     assert (club.folder / "oauth.json").stat().st_mode & 0o077 == 0
 
 
@@ -171,8 +171,9 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     checkout = Path(__file__).parents[2]
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([*pip, "--target", tmp_path, checkout], check=True)
-    story = subprocess.check_output([sys.executable, "-m", "mailnomic", "demo", "--exit"], cwd=tmp_path, text=True)
+    summary = subprocess.check_output([sys.executable, "-m", "mailnomic", "demo", "--exit"], cwd=tmp_path, text=True)
     assert (tmp_path / "mailnomic/_data/templates").is_dir()
     assert all(
-        words in story for words in ("was accepted", "Bonked", "gave First Aid", "fought", "won the Dog Show", "Day 4")
+        words in summary
+        for words in ("was accepted", "Bonked", "gave First Aid", "fought", "won the Dog Show", "Day 4")
     )

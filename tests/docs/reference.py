@@ -8,7 +8,7 @@ import typer.main
 from mailnomic.cli.main import app
 from mailnomic.engine.settings import shown
 from mailnomic.files import DATA
-from mailnomic.office import views
+from mailnomic.notices import views
 from tests.support.table import Table
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -6,7 +6,7 @@ import statistics
 
 import pytest
 
-from mailnomic.office import views
+from mailnomic.notices import views
 from tests.docs.reference import DOCS
 from tests.support.club import body
 from tests.support.table import Table
@@ -38,7 +38,7 @@ def test_latency(enact):
     g.play("Birch: propose Stirring", "close day\n" * 29, "award Ash 1 groat\naward Birch 1 groat")
     assert g.groats("Ash", "Birch") == [1, 2]
     g.play("Ash: propose Awake", "award Ash 1 groat")
-    assert g["Ash"].groats == 2
+    assert g["Ash"].score == 2
 
 
 def test_streaks(enact):
@@ -55,7 +55,7 @@ def test_streaks(enact):
 def test_ceiling(enact):
     g = enact("Ceiling")
     g.play("award Ash 17 groats", "knock out Birch", "Ash: first aid Birch", "award Ash 2 groats")
-    assert g["Birch"].conscious and g["Ash"].groats == 20
+    assert g["Birch"].conscious and g["Ash"].score == 20
 
 
 def test_demerits(enact):
@@ -64,7 +64,7 @@ def test_demerits(enact):
     g.play("Ash: atone", gives="refused 16")
     assert g.count("Ash", "demerits") == 1
     g.play("award Ash 2 groats", "Ash: atone")
-    assert (g.count("Ash", "demerits"), g["Ash"].groats) == (0, 0)
+    assert (g.count("Ash", "demerits"), g["Ash"].score) == (0, 0)
 
 
 def test_popularity(enact):
@@ -82,7 +82,7 @@ def test_crowns(enact):
         "award Ash 9 groats", "Ash: buy a crown", "Ash: give crown to Birch", "grant Cedar cosh", "Cedar: bonk Birch"
     )
     g.play("Cedar: rob Birch of crown")
-    assert (g.count("Cedar", "crown"), g["Ash"].groats) == (1, 0)
+    assert (g.count("Cedar", "crown"), g["Ash"].score) == (1, 0)
 
 
 def test_flattery(enact):
@@ -112,7 +112,7 @@ def test_appeal(enact, last_vote, after):
     g.play("Ash: vote 1 yes", "Birch: vote 1 yes", "Ash: appeal P4", gives="refused 23")
     assert "| vote 1 no" in body(g.mail_to("Coral", "Vote 1")[0])
     g.play(f"Cedar: vote 1 {last_vote}" if last_vote else "close day\nclose day")
-    assert [g.statuses()[3], g["Ash"].groats, g.count("Ash", "permit"), g.count("Ash", "demerits")] == after
+    assert [g.statuses()[3], g["Ash"].score, g.count("Ash", "permit"), g.count("Ash", "demerits")] == after
 
 
 def test_peoples(enact):

@@ -6,7 +6,7 @@ import pytest
 from mailnomic.config import KEYS
 from mailnomic.engine.events import Event
 from mailnomic.engine.founding import built_in
-from mailnomic.rules import MECHANICS
+from mailnomic.rulesets.game21 import MECHANICS
 from mailnomic.scripts import checking
 from tests.docs.reference import DOCS, pages
 from tests.support import table
@@ -68,8 +68,8 @@ def test_a_rule_in_python_takes_one_module_and_one_line(monkeypatch):
     module = {}
     exec(blocks(DOCS / "architecture.md", "python")[0][1], module)
     mechanics = [*MECHANICS, module["RULE"]]
-    monkeypatch.setattr("mailnomic.office.office.ALL_MECHANICS", mechanics)
+    monkeypatch.setattr("mailnomic.app.service.ALL_MECHANICS", mechanics)
     g = table.Table(rules=built_in(mechanics))
     g.play("set nap.wage 4", "Ash: nap")
     g.play("Ash: nap", gives="refused 21")
-    assert g["Ash"].groats == 5 and "4 Groats" in g.game.state.rules[21].text
+    assert g["Ash"].score == 5 and "4 Groats" in g.game.state.rules[21].text

@@ -37,12 +37,12 @@ class RandomGame(RuleBasedStateMachine):
         try:
             assert self.club.verify() == []
         finally:
-            self.club.office.close()
+            self.club.service.close()
             shutil.rmtree(self.folder)
 
     def _give(self, person, line):
         before = self.club.game.state.contents()
-        receipt = send(self.club.office, person, line)
+        receipt = send(self.club.service, person, line)
         if receipt.startswith(("Refused", "This was unclear")) or line.startswith("try"):
             assert self.club.game.state.contents() == before
 
@@ -57,19 +57,19 @@ class RandomGame(RuleBasedStateMachine):
 
     @invariant()
     def no_balance_is_negative(self):
-        assert all(player.groats >= 0 for player in self.club.game.state.players.values())
+        assert all(player.score >= 0 for player in self.club.game.state.players.values())
 
     @invariant()
     def every_groat_is_accounted_for(self):
         """Only the known sources make Groats, only the known sinks destroy them, and the rest add up to nothing."""
-        with self.club.onlooker.look() as (game, connection, _):
+        with self.club.viewer.snapshot() as (game, connection, _):
             undone, entries = game.undone(), [f for f in Journal(connection).forwards() if f.field == "groats"]
         standing = [entry for entry in entries if entry.act not in undone and entry.text != "undo"]
         made = [e.new - e.old for e in standing if e.text.startswith(MINTS)]
         spent = [e.old - e.new for e in standing if e.text.startswith(SINKS)]
         reopened = [e.new - e.old for e in standing if e.text.startswith("reopening")]
         assert min(made + spent) > 0 and all(entry.rule in game.state.rules for entry in standing)
-        assert sum(made) - sum(spent) + sum(reopened) == sum(player.groats for player in game.state.players.values())
+        assert sum(made) - sum(spent) + sum(reopened) == sum(player.score for player in game.state.players.values())
 
 
 TestRandomGame = RandomGame.TestCase

@@ -129,14 +129,14 @@ def test_an_open_text_keeps_its_table(g):
 
 def test_a_player_may_be_named_like_a_command(g):
     g.say("Dawn", "join as Dawn Chorus, with Propose and Dill\nPropose: give 1 groat to Dill")
-    assert g["Dill"].groats == 2 and g["Dill"].person.name == "Dawn Chorus"
+    assert g["Dill"].score == 2 and g["Dill"].person.name == "Dawn Chorus"
 
 
 def test_names_may_hold_the_languages_own_words(g):
     g.say("Rob", 'join with Road to Ruin and "Salt and Pepper"')
     g.say("Rob", "road to ruin: give 1 groat to salt and pepper\ngive 2 groats to Road to Ruin.\nRob")
     g.say("Dawn", "join as Man with Hat with Date", "unclear")
-    assert g["Road to Ruin"].groats == 2
+    assert g["Road to Ruin"].score == 2
 
 
 def test_a_name_made_by_one_line_serves_the_next(g):
@@ -146,7 +146,7 @@ def test_a_name_made_by_one_line_serves_the_next(g):
 
 def test_a_wrapped_directive_is_read_whole(g):
     g.play("directive I would dearly like to see some proposals that\nconcern the weather.\naward Ash 1 groat")
-    assert g.game.notes("directive")[0].new["words"].endswith("that concern the weather.") and g["Ash"].groats == 2
+    assert g.game.notes("directive")[0].new["words"].endswith("that concern the weather.") and g["Ash"].score == 2
 
 
 def test_a_closed_text_is_kept_whole_and_an_open_one_stops_at_a_cut(g):
@@ -154,7 +154,7 @@ def test_a_closed_text_is_kept_whole_and_an_open_one_stops_at_a_cut(g):
     g.say("Amber", Message([*lines, Line("end"), Line("give 1 groat to Birch")]), "ok, ok")
     g.say("Bronze", Message([*lines, Line("propose Older"), Line("end"), Line("give 1 groat to Ash")]), "ok")
     assert [each.text for each in g.game.state.submissions.values()] == ["Above.\n--\n> below", "Above."]
-    assert g["Birch"].groats == 2
+    assert g["Birch"].score == 2
 
 
 @pytest.mark.parametrize(
@@ -184,9 +184,9 @@ def test_limits(g):
 
 
 @pytest.mark.parametrize("opening", ["", "See ", "Ash", "Ash "])
-@pytest.mark.parametrize("letter", ["x", "-", ";"])
-def test_a_long_unbroken_line_is_chat(g, opening, letter):
-    g.say("Amber", f"{opening}{letter * 5000}z\n\ngive 1 groat to Birch", "ok")
+@pytest.mark.parametrize("incoming", ["x", "-", ";"])
+def test_a_long_unbroken_line_is_chat(g, opening, incoming):
+    g.say("Amber", f"{opening}{incoming * 5000}z\n\ngive 1 groat to Birch", "ok")
 
 
 WORDS = """give bonk rob buy propose end accept as try set join with and to of Ash Ash: Birch 1 -1 P1 groats dog

@@ -5,8 +5,8 @@ import subprocess
 import dkim
 import pytest
 
+from mailnomic.inbound.intake import Deferred
 from mailnomic.mail.composing import Signer
-from mailnomic.office.intake import Deferred
 from tests.support.club import GAME
 from tests.support.peers import name_server
 

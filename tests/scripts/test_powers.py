@@ -3,7 +3,7 @@
 import pytest
 
 from mailnomic.engine.dice import roll_of
-from mailnomic.office import views
+from mailnomic.notices import views
 
 
 def command(g, pattern, arguments, *lines, options=""):

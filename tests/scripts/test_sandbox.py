@@ -1,7 +1,7 @@
 import pytest
 
 from mailnomic.language.message import Message
-from mailnomic.office import views
+from mailnomic.notices import views
 from mailnomic.scripts import sandbox
 
 AT_DAWN = '@on("dawn")\ndef run(game, event):\n    game.players()[0].gain(5)\n    '
@@ -58,7 +58,7 @@ def test_a_mistake_comes_back_on_arrival(g, source, complaint):
 def test_a_failing_script_loses_its_effects_and_the_close_goes_on(g, line, complaint):
     g.script(AT_DAWN + line)
     g.close(2)
-    assert (g.game.day, g["Ash"].groats, len(g.game.notes("fault"))) == (3, 1, 1) and complaint in fault(g)
+    assert (g.game.day, g["Ash"].score, len(g.game.notes("fault"))) == (3, 1, 1) and complaint in fault(g)
 
 
 def test_a_script_that_calls_the_host_for_ever_is_stopped_though_it_catches_everything(g, monkeypatch):
@@ -68,7 +68,7 @@ def test_a_script_that_calls_the_host_for_ever_is_stopped_though_it_catches_ever
         AT_DAWN + "while True:\n        try:\n            game.people()\n        except Exception:\n            pass"
     )
     g.close()
-    assert g["Ash"].groats == 1 and fault(g)
+    assert g["Ash"].score == 1 and fault(g)
 
 
 def test_scripts_that_set_each_other_off_are_both_suspended(g):
@@ -76,7 +76,7 @@ def test_scripts_that_set_each_other_off_are_both_suspended(g):
         g.script(f'@on("{heard}")\ndef f(game, event):\n    game.players()[0].gain(1)\n    game.emit("{sent}")')
     g.script('@command("serve")\ndef f(game, player):\n    game.emit("Ping")\n    return "Served."')
     assert "Served." in g.play("Ash: serve")
-    assert g["Ash"].groats == 1 and [note.new["number"] for note in g.game.notes("fault")] == [21, 22]
+    assert g["Ash"].score == 1 and [note.new["number"] for note in g.game.notes("fault")] == [21, 22]
 
 
 def test_a_suspended_command_is_refused_until_it_is_restarted_or_mended(g):
@@ -89,7 +89,7 @@ def test_a_suspended_command_is_refused_until_it_is_restarted_or_mended(g):
     )
     g.play("Ash: halve 1", "remove script 21")
     g.play("Ash: halve 2", gives="refused 21")
-    assert g["Ash"].groats == 3
+    assert g["Ash"].score == 3
 
 
 def test_a_script_runs_only_once_accepted_and_then_only_for_its_numbers(g):
@@ -98,7 +98,7 @@ def test_a_script_runs_only_once_accepted_and_then_only_for_its_numbers(g):
         '@on("judged")\ndef j(game, e):\n    e.player.gain(10)'
     )
     g.play("Ash: propose Early", f"Birch: propose Code\nText.\neffects\nscript\n{source}\nend")
-    assert g["Cherry"].groats == 1
+    assert g["Cherry"].score == 1
     g.play("accept 2", "close day", "reject 1", "close day")
     assert g.groats("Ash", "Birch", "Cherry") == [0, 13, 5]
 
@@ -125,7 +125,7 @@ def test_a_refusal_stands_even_if_the_script_catches_it(g):
         "        p.pay(99)\n    except Exception:\n        pass"
     )
     g.play("Ash: cheat", gives="refused 16")
-    assert g["Ash"].groats == 1 and not fault(g)
+    assert g["Ash"].score == 1 and not fault(g)
 
 
 def test_a_discount_counts_before_the_buyers_means(g):

@@ -52,7 +52,7 @@ def test_idlers_make_way_and_slow_clients_are_dropped(new_live, monkeypatch):
     monkeypatch.setattr(listener, "MAX_CONNECTIONS", 3)
     monkeypatch.setattr(listener, "COMMAND_SECONDS", 2)
     live = new_live().start().welcomed()
-    idlers = [socket.create_connection(("127.0.0.1", live.office.config.smtp.port), 20) for _ in range(3)]
+    idlers = [socket.create_connection(("127.0.0.1", live.service.config.smtp.port), 20) for _ in range(3)]
     idlers[2].sendall(f"HELO x\r\nMAIL FROM:<a@b.cd>\r\nRCPT TO:<{GAME}>\r\nDATA\r\nnever ending".encode())
     live.play("close day")
     heard = [idler.makefile("rb").read() for idler in idlers]

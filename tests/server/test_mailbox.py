@@ -6,7 +6,7 @@ import time
 import pytest
 from imapclient import IMAPClient
 
-from mailnomic.office.intake import Deferred
+from mailnomic.inbound.intake import Deferred
 from mailnomic.server.mailbox import Mailbox
 from tests.support import peers
 from tests.support.peers import eventually
@@ -132,11 +132,11 @@ def test_the_close_waits_for_a_move_that_we_had_to_put_off(new_live, box, monkey
     live.stop()
     mail, troubles = raise_point(live, box, "In time", when=time.time() + 1800), [Deferred("No DNS")] * 2
 
-    def seek_proof(office, arrival):
+    def seek_proof(service, arrival):
         if troubles:
             raise troubles.pop()
 
-    monkeypatch.setattr("mailnomic.office.reception.seek_proof", seek_proof)
+    monkeypatch.setattr("mailnomic.inbound.reception.seek_proof", seek_proof)
     live.clock.offset = 3700
     live.start().receipt_for(mail)
     assert eventually(lambda: live.game.day == 2) and live.game.state.submissions[1].day == 1

@@ -18,7 +18,7 @@ def serve():
     running = []
 
     def serve(live, port=None):
-        port = port or live.office.config.smtp.port
+        port = port or live.service.config.smtp.port
         ports = {"MAILNOMIC_SMTP__PORT": str(port), "MAILNOMIC_WEB__PORT": str(spare_port())}
         running.append(
             subprocess.Popen([sys.executable, "-m", "mailnomic", "-c", live.folder, "serve"], env=os.environ | ports)
@@ -59,7 +59,7 @@ def assert_each_acted_once(live, mails):
 
 def test_kill_9_loses_nothing_and_repeats_nothing(new_live, serve):
     live = new_live()
-    process, port = serve(live), live.office.config.smtp.port
+    process, port = serve(live), live.service.config.smtp.port
     mails = points(live.welcomed().seat(), 45)
     with ThreadPoolExecutor(3) as pool:
         sending = [pool.submit(hand_over, mail, port) for mail in mails]
@@ -88,7 +88,7 @@ def test_a_full_disk_defers_mail(new_live, serve):
 
 def test_servers_share_a_game_and_either_may_die(new_live, new_postgresql, serve):
     live = new_live(database__url=new_postgresql())
-    ports = [live.office.config.smtp.port, spare_port()]
+    ports = [live.service.config.smtp.port, spare_port()]
     first, _ = (serve(live, port) for port in ports)
     mails = points(live.welcomed().seat(), 21)
     with ThreadPoolExecutor(4) as pool:

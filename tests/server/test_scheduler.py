@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mailnomic.office.office import Office, Onlooker
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.server import scheduler
 from mailnomic.server.loop import Loop
 from mailnomic.server.scheduler import Scheduler
@@ -17,9 +17,9 @@ def hourly(new_club, database_url):
     return new_club(day__schedule="every 1 hours", database__url=database_url).seat()
 
 
-def day_after(club, seconds, office=None):
+def day_after(club, seconds, service=None):
     club.clock.offset += seconds
-    Scheduler(office or club.office, club.onlooker).step()
+    Scheduler(service or club.service, club.viewer).step()
     return club.game.day
 
 
@@ -28,10 +28,10 @@ def test_one_day_closes_however_many_were_missed(hourly):
 
 
 def test_servers_that_wake_together_close_the_day_once(hourly):
-    offices = [Office(hourly.office.config, hourly.clock) for _ in range(4)]
+    offices = [GameService(hourly.service.config, hourly.clock) for _ in range(4)]
     hourly.clock.offset = 2 * HOUR
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda office: Scheduler(office, Onlooker(office.database)).step(), offices))
+        list(pool.map(lambda service: Scheduler(service, GameViewer(service.database)).step(), offices))
     assert hourly.game.day == 2 and len(hourly.mail_to("Amber", "Day 1")) == 1
 
 
@@ -53,15 +53,15 @@ def test_a_pause_or_a_new_schedule_springs_no_deadline(hourly):
     hourly.play("pause")
     assert day_after(hourly, 5 * HOUR) == 1
     hourly.play("resume")
-    changed = Office(
-        configure(hourly.folder, day__schedule="every 1 minutes", database__url=hourly.office.config.database.url),
+    changed = GameService(
+        configure(hourly.folder, day__schedule="every 1 minutes", database__url=hourly.service.config.database.url),
         hourly.clock,
     )
     assert [day_after(hourly, 600), day_after(hourly, 0, changed), day_after(hourly, 61, changed)] == [1, 1, 2]
 
 
 def test_a_close_waits_for_the_mailbox_but_not_for_ever(hourly, monkeypatch):
-    waiting = Scheduler(hourly.office, hourly.onlooker)
+    waiting = Scheduler(hourly.service, hourly.viewer)
     waiting.mailbox, hourly.clock.offset = Loop(), HOUR + 1
     waiting.step()
     assert hourly.game.day == 1 and waiting.mailbox.woken.is_set()

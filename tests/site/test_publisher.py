@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ET
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from mailnomic.rules.importing import read_ruleset
+from mailnomic.rulesets.importing import read_ruleset
 from mailnomic.site.publisher import Publisher
 from tests.support.peers import eventually
 from tests.support.showpiece import MARKUP, play_showpiece
@@ -19,7 +19,7 @@ def files(club):
 
 @pytest.fixture
 def site(club):
-    Publisher(play_showpiece(club).office).publish()
+    Publisher(play_showpiece(club).service).publish()
     return files(club)
 
 
@@ -51,13 +51,13 @@ def test_rules_have_their_history_and_can_be_read_back(site, club):
 def test_the_gazettes_recipe_redoes_the_roll(site, club):
     recipe = LexborHTMLParser(site["days/2.html"]).css_first("details pre").text()
     seal, roll = subprocess.check_output(["sh", "-c", recipe], text=True).split()[-2:]
-    with club.onlooker.look() as sight:
-        assert seal in site["days/2.html"] and int(roll) == sight.game.notes("roll")[0].new["value"]
+    with club.viewer.snapshot() as snapshot:
+        assert seal in site["days/2.html"] and int(roll) == snapshot.game.notes("roll")[0].new["value"]
 
 
 def test_only_a_long_opening_takes_a_drop_cap(club):
     club.play("directive Hats", "close day", f"directive {'More hats. ' * 10}")
-    Publisher(club.office).publish()
+    Publisher(club.service).publish()
     site = files(club)
     assert ['class="opening"' in site[f"days/{day}.html"] for day in (1, 2)] == [False, True]
     assert 'rel="next" href="2.html"' in site["days/1.html"] and 'rel="prev" href="1.html"' in site["days/2.html"]
@@ -66,13 +66,13 @@ def test_only_a_long_opening_takes_a_drop_cap(club):
 def test_the_scores_say_who_is_awake(club):
     for command, said in (("pause", "Every player in play is awake."), ("knock out Ash", "1 is unconscious.")):
         club.play(command)
-        Publisher(club.office).publish()
+        Publisher(club.service).publish()
         assert said in files(club)["scores.html"]
 
 
 def test_a_move_rewrites_only_its_own_pages(site, club):
     club.play("Ash: give 1 groat to Cedar")
-    assert sorted(Publisher(club.office).publish()) == [
+    assert sorted(Publisher(club.service).publish()) == [
         "days/3.html",
         "index.html",
         "players/1.html",
@@ -80,12 +80,12 @@ def test_a_move_rewrites_only_its_own_pages(site, club):
         "scores.html",
     ]
     club.play("accept 4")
-    assert Publisher(club.office).publish() == []
+    assert Publisher(club.service).publish() == []
 
 
 def test_publishing_move_by_move_gives_the_same_site_as_all_at_once(club, monkeypatch):
     monkeypatch.setattr("mailnomic.site.pages.LEDGER_PAGE", 3)
-    publisher, say = Publisher(club.office), club.say
+    publisher, say = Publisher(club.service), club.say
     monkeypatch.setattr(club, "say", lambda *args, **how: (say(*args, **how), publisher.publish())[0])
     play_showpiece(club).play(
         *["award Ash 1 groat"] * 5, "rename Ash to Aspen", "declare counter Luck", "proclaim Oops", "undo"
@@ -93,12 +93,12 @@ def test_publishing_move_by_move_gives_the_same_site_as_all_at_once(club, monkey
     club.play("rename Bronze to Brass", "expel Coral", "close day", "declare Amber winner")
     stepwise = files(club)
     shutil.rmtree(club.folder / "site")
-    Publisher(club.office).publish()
+    Publisher(club.service).publish()
     assert files(club) == stepwise and "players/1-2.html" in stepwise
 
 
 def test_an_undone_close_takes_the_new_days_page_with_it(club):
-    publisher, tomorrow = Publisher(club.office), club.folder / "site/days/2.html"
+    publisher, tomorrow = Publisher(club.service), club.folder / "site/days/2.html"
     club.play("Ash: propose Hats", "accept 1", "close day")
     assert "days/2.html" in publisher.publish()
     club.play("undo")

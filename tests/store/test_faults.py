@@ -7,9 +7,9 @@ import psycopg
 import pytest
 
 from mailnomic.cli import operating
-from mailnomic.office.intake import Deferred
-from mailnomic.server.courier import Courier
-from mailnomic.store.database import StorageTrouble
+from mailnomic.inbound.intake import Deferred
+from mailnomic.server.dispatcher import Dispatcher
+from mailnomic.store.database import StorageError
 from mailnomic.store.outbox import Outbox
 
 
@@ -45,7 +45,7 @@ class Saboteur:
 
     def __exit__(self, kind, error, trace):
         self.survived, self.fuse = self.fuse > 0, None
-        return isinstance(error, StorageTrouble)
+        return isinstance(error, StorageError)
 
 
 @pytest.fixture
@@ -78,34 +78,34 @@ def club(saboteur, new_club, database_url):
 
 def test_a_move_happens_wholly_or_not_at_all(club, saboteur):
     def attempt():
-        before, mail, fate = club["Birch"].groats, club.write("Amber", "Ash: give 1 groat to Birch"), None
+        before, mail, fate = club["Birch"].score, club.write("Amber", "Ash: give 1 groat to Birch"), None
         with saboteur:
             fate = club.post(mail)
-        happened = club["Birch"].groats - before
+        happened = club["Birch"].score - before
         assert len(club.answers_to(mail)) == happened and (happened or isinstance(fate, Deferred))
         club.post(mail)
-        assert (club["Birch"].groats - before, len(club.answers_to(mail))) == (1, 1)
+        assert (club["Birch"].score - before, len(club.answers_to(mail))) == (1, 1)
 
     assert saboteur.each_failure(attempt) > 10
 
 
 def test_a_close_happens_wholly_or_not_at_all(club, saboteur):
     def attempt():
-        day, before = club.game.day, club["Cedar"].groats
+        day, before = club.game.day, club["Cedar"].score
         with saboteur:
-            operating.close_day(club.office)
+            operating.close_day(club.service)
         closed = club.game.day - day
-        assert len(club.mail_to(None, f"Day {day}:")) == 5 * closed and (club["Cedar"].groats > before) == closed
+        assert len(club.mail_to(None, f"Day {day}:")) == 5 * closed and (club["Cedar"].score > before) == closed
 
     assert saboteur.each_failure(attempt) > 10
 
 
 def test_a_send_may_be_repeated_but_is_never_lost(club, saboteur):
     def drain():
-        courier = Courier(club.office)
-        while not courier.step():
+        dispatcher = Dispatcher(club.service)
+        while not dispatcher.step():
             pass
-        courier.finish()
+        dispatcher.finish()
 
     def attempt():
         club.post(club.write("Amber", "status", to=private))
@@ -114,7 +114,7 @@ def test_a_send_may_be_repeated_but_is_never_lost(club, saboteur):
             drain()
         club.clock.offset += 60
         drain()
-        with club.office.locked() as connection:
+        with club.service.locked() as connection:
             assert len(list(maildir.glob("*"))) == sent + 1 and Outbox(connection).everything() == []
 
     private, maildir = club.private("Amber"), club.folder / "outbox/new"

@@ -9,11 +9,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from mailnomic.app import backups
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli import operating
 from mailnomic.config import load_config
-from mailnomic.files import DATA, Mistake
-from mailnomic.office import backups, views
-from mailnomic.office.office import Office, Onlooker
+from mailnomic.files import DATA, OperatorError
+from mailnomic.notices import views
 from mailnomic.store import migrating, schema
 from mailnomic.store.audit import discrepancies
 from mailnomic.store.inbox import Inbox
@@ -27,7 +28,7 @@ def club(new_club, database_url):
 
 
 def sql(club, statement):
-    with club.office.locked() as connection:
+    with club.service.locked() as connection:
         connection.exec_driver_sql(statement)
 
 
@@ -52,15 +53,15 @@ def test_verify_finds_damage(club, damage, complaint):
 
 
 def test_the_migration_makes_the_schema(club):
-    with club.office.database.reading() as connection:
+    with club.service.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
         assert migrating.revision_of(connection) == schema.REVISION
 
 
 def test_a_newer_database_is_refused_untouched(club):
     sql(club, "UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(Mistake, match="newer version"):
-        Office.open(club.office.config)
+    with pytest.raises(OperatorError, match="newer version"):
+        GameService.open(club.service.config)
     assert club.verify() == [] and not (club.folder / "backups").exists()
 
 
@@ -73,7 +74,7 @@ def test_an_older_database_is_backed_up_and_then_migrated(club, tmp_path, monkey
     (tmp_path / "migrations/versions/later.py").write_text(later)
     monkeypatch.setattr(migrating, "DATA", tmp_path)
     monkeypatch.setattr(migrating, "REVISION", "0002")
-    Office.open(club.office.config).close()
+    GameService.open(club.service.config).close()
     sql(club, "SELECT x FROM later")
     backups.restore(club.folder / "backups/before-upgrade-from-0001.backup", tmp_path / "again", None)
 
@@ -82,18 +83,18 @@ def test_an_older_database_is_backed_up_and_then_migrated(club, tmp_path, monkey
 def test_a_backup_restores_whole_into_either_database(club, tmp_path, request, into):
     (club.folder / "templates").mkdir()
     (club.folder / "templates/own.txt").write_text("Ours.")
-    backups.back_up(club.office.config, club.office.database, tmp_path / "backup")
+    backups.back_up(club.service.config, club.service.database, tmp_path / "backup")
     backups.restore(
         tmp_path / "backup",
         tmp_path / "copy",
         request.getfixturevalue("new_postgresql")() if into != "sqlite" else None,
     )
-    with closing(Office.open(load_config(tmp_path / "copy/config.toml"))) as copy:
-        for office in (club.office, copy):
-            operating.send(office, "Imogen", "grant Cedar dog\nclose day")
-        with Onlooker(copy.database).look() as sight:
-            assert sight.game.state.contents() == club.game.state.contents() and not list(
-                discrepancies(sight.connection)
+    with closing(GameService.open(load_config(tmp_path / "copy/config.toml"))) as copy:
+        for service in (club.service, copy):
+            operating.send(service, "Imogen", "grant Cedar dog\nclose day")
+        with GameViewer(copy.database).snapshot() as snapshot:
+            assert snapshot.game.state.contents() == club.game.state.contents() and not list(
+                discrepancies(snapshot.connection)
             )
     assert (tmp_path / "copy/templates/own.txt").read_text() == "Ours."
     assert not any(file.stat().st_mode & 0o077 for file in [tmp_path / "backup", *(tmp_path / "copy").glob("*.*")])
@@ -101,7 +102,7 @@ def test_a_backup_restores_whole_into_either_database(club, tmp_path, request, i
 
 def test_backups_rotate(new_club):
     club = new_club(database__backups=2)
-    taken = [backups.rotate(club.office.config, club.office.database, serial, serial) for serial in (1, 2, 2, 3, 4)]
+    taken = [backups.rotate(club.service.config, club.service.database, serial, serial) for serial in (1, 2, 2, 3, 4)]
     assert taken == [False, True, False, True, True]
     assert sorted(file.name for file in (club.folder / "backups").iterdir()) == [
         "000003-day-3.backup",
@@ -112,7 +113,7 @@ def test_backups_rotate(new_club):
 def test_old_mail_loses_its_text_but_still_cannot_act_twice(club):
     mail = club.write("Imogen", "close day")
     number = club.post(mail).id
-    with club.office.locked() as connection:
+    with club.service.locked() as connection:
         Inbox(connection).prune(club.clock() + 29 * 86400, keep_days=30)
         assert Inbox(connection).get(number).raw
         Inbox(connection).prune(club.clock() + 31 * 86400, keep_days=30)
@@ -124,12 +125,12 @@ def test_a_game_saved_by_the_first_release_opens_verifies_and_plays_on(tmp_path,
     """It has every recipe of the cookbook in force, a replaced rule, a sealed verdict, a Bonk and a weapon on order."""
     (tmp_path / "backup").write_bytes(gzip.decompress((Path(__file__).parent / "saved/1.0.0.backup.gz").read_bytes()))
     backups.restore(tmp_path / "backup", tmp_path / "game", database_url)
-    with closing(Office.open(load_config(tmp_path / "game/config.toml"))) as office:
-        assert "Ash robbed Birch of 1 Groat" in operating.send(office, "Amber", "rob Birch of 1 groat")
-        operating.close_day(office)
-        assert "Place: Mines" in operating.send(office, "Amber", "travel to the mines")
-        operating.send(office, "Imogen", "reopen 1")
-        with Onlooker(office.database).look() as (game, connection, _):
+    with closing(GameService.open(load_config(tmp_path / "game/config.toml"))) as service:
+        assert "Ash robbed Birch of 1 Groat" in operating.send(service, "Amber", "rob Birch of 1 groat")
+        operating.close_day(service)
+        assert "Place: Mines" in operating.send(service, "Amber", "travel to the mines")
+        operating.send(service, "Imogen", "reopen 1")
+        with GameViewer(service.database).snapshot() as (game, connection, _):
             state = views.public_state(game)
             assert not list(discrepancies(connection)) and not game.notes("fault")
     assert [each["status"] for each in state["submissions"]] == ["undecided", "rejected"] and len(state["rules"]) == 41

@@ -7,12 +7,12 @@ import time
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
+from mailnomic.app.founding import Holder, found_game
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli.init import config_text
 from mailnomic.config import parse_config
-from mailnomic.mail.letter import Envelope
-from mailnomic.office import reception
-from mailnomic.office.founding import Holder, found_game
-from mailnomic.office.office import Office, Onlooker
+from mailnomic.inbound import reception
+from mailnomic.mail.incoming import Envelope
 from mailnomic.store.audit import discrepancies
 from mailnomic.store.outbox import Outbox
 from tests.support.table import CAST, Playing, agrees
@@ -49,9 +49,9 @@ def configure(folder, **settings):
 class Club(Playing):
     def __init__(self, folder, **settings):
         self.folder, self.clock, self.inbox = folder, Clock(), []
-        self.office = Office(configure(folder, **settings), self.clock)
-        found_game(self.office, Holder("Imogen", at("Imogen")), Holder("Silas", at("Silas")), seed="tests")
-        self.onlooker = Onlooker(self.office.database)
+        self.service = GameService(configure(folder, **settings), self.clock)
+        found_game(self.service, Holder("Imogen", at("Imogen")), Holder("Silas", at("Silas")), seed="tests")
+        self.viewer = GameViewer(self.service.database)
 
     def seat(self, cast=CAST):
         for person, players in cast.items():
@@ -61,18 +61,18 @@ class Club(Playing):
 
     @property
     def game(self):
-        with self.onlooker.look() as sight:
-            return sight.game
+        with self.viewer.snapshot() as snapshot:
+            return snapshot.game
 
     def verify(self):
-        with self.office.database.reading() as connection:
+        with self.service.database.reading() as connection:
             return list(discrepancies(connection))
 
     def collect(self):
-        with self.office.locked() as connection:
-            parcels = Outbox(connection).everything()
-            Outbox(connection).sent(parcels, self.clock())
-        return [parcel.raw for parcel in parcels]
+        with self.service.locked() as connection:
+            queued_mails = Outbox(connection).everything()
+            Outbox(connection).sent(queued_mails, self.clock())
+        return [queued.raw for queued in queued_mails]
 
     def mail_to(self, person=None, subject=""):
         self.inbox += [email.message_from_bytes(raw, policy=email.policy.default) for raw in self.collect()]
@@ -98,9 +98,9 @@ class Club(Playing):
 
     def post(self, mail):
         raw = mail if isinstance(mail, bytes) else mail.as_bytes(policy=email.policy.SMTP)
-        arrival = reception.read(self.office, raw, "smtp", Envelope())
-        reception.seek_proof(self.office, arrival)
-        return reception.receive(self.office, [arrival])[0]
+        arrival = reception.read(self.service, raw, "smtp", Envelope())
+        reception.seek_proof(self.service, arrival)
+        return reception.receive(self.service, [arrival])[0]
 
     def answers_to(self, mail):
         return [each for each in self.mail_to() if each["In-Reply-To"] == mail["Message-ID"]]

@@ -14,10 +14,10 @@ class LiveClub(Club):
     def __init__(self, folder, relay, **settings):
         self.relay, self.server = relay, None
         super().__init__(folder, **{"smtp__port": spare_port(), "web__port": spare_port(), **relay.settings} | settings)
-        self.url = f"http://127.0.0.1:{self.office.config.web.port}/"
+        self.url = f"http://127.0.0.1:{self.service.config.web.port}/"
 
-    def start(self, annex=None):
-        self.server = Server(self.office, annex).__enter__()
+    def start(self, extra_routes=None):
+        self.server = Server(self.service, extra_routes).__enter__()
         eventually(lambda: (self.folder / "site.json").exists())
         return self
 
@@ -34,7 +34,7 @@ class LiveClub(Club):
         return self.relay.collect()
 
     def smtp(self):
-        return smtplib.SMTP("127.0.0.1", self.office.config.smtp.port, "localhost", timeout=20)
+        return smtplib.SMTP("127.0.0.1", self.service.config.smtp.port, "localhost", timeout=20)
 
     def post(self, mail):
         with self.smtp() as smtp:

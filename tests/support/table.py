@@ -1,5 +1,6 @@
 """A game in memory, with no mail and no database, for telling a rule as a short game."""
 
+from mailnomic.app.service import new_game
 from mailnomic.engine.commands import Speaker
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.founding import built_in, found
@@ -7,9 +8,8 @@ from mailnomic.engine.state import State
 from mailnomic.language.interpreter import interpret
 from mailnomic.language.message import Message
 from mailnomic.language.reading import Reading
-from mailnomic.office import views
-from mailnomic.office.office import new_game
-from mailnomic.rules import MECHANICS
+from mailnomic.notices import views
+from mailnomic.rulesets.game21 import MECHANICS
 
 CAST = {"Amber": "Ash and Alder", "Bronze": "Birch and Beech", "Coral": "Cedar and Cherry"}
 
@@ -21,7 +21,7 @@ class Playing:
         """Each line comes from the owner of the player that it begins with, or else from the Emperor."""
         for line in lines:
             actor = self.game.state.named(line.partition(":")[0])
-            last = self.say((actor.person if actor else self.game.emperor).name, line, gives)
+            last = self.say((actor.person if actor else self.game.moderator).name, line, gives)
         return last
 
     def close(self, days=1):
@@ -38,7 +38,7 @@ class Playing:
         return self.game.state.named(name) or self.game.state.things_by_name[name.lower()][0]
 
     def groats(self, *names):
-        return [self[name].groats for name in names]
+        return [self[name].score for name in names]
 
     def count(self, name, what):
         return self.game.rulebook.kind(what).held_by(self[name])

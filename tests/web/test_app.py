@@ -33,7 +33,7 @@ def test_a_double_click_acts_once_and_receipts_are_private(live):
     amber = Visitor(live).sign_in("Amber")
     form = amber.hidden() | GIVE
     first, second = (amber.http.post("form", data=form) for _ in range(2))
-    assert first.url == second.url and "Ash gave 1 Groat to Birch" in second.text and live["Birch"].groats == 2
+    assert first.url == second.url and "Ash gave 1 Groat to Birch" in second.text and live["Birch"].score == 2
     assert Visitor(live).sign_in("Bronze").http.get(str(first.url)).status_code == 404
 
 
@@ -47,7 +47,7 @@ def test_forged_oversized_and_forbidden_posts_do_nothing(live):
     assert amber.post("form", pattern="close day [<number>]").status_code == 404
     assert amber.post("form", **GIVE, actor="Cedar").status_code == 422
     assert [amber.http.get(path).status_code for path in ("docket", "demo")] == [404, 404]
-    assert (live["Birch"].groats, live.game.day) == (1, 1)
+    assert (live["Birch"].score, live.game.day) == (1, 1)
 
 
 def test_posts_are_rate_limited(new_live, monkeypatch):

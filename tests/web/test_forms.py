@@ -26,10 +26,10 @@ def test_every_form_makes_a_line_that_is_read_as_its_own_command(g):
         "price": "3",
         "player": "Road to Ruin",
     }
-    for form in forms_for(g.game, g.game.emperor):
-        slots = zip(form.inputs(g.game, g.game.emperor), compile_pattern(form.pattern).slots, strict=True)
+    for form in forms_for(g.game, g.game.moderator):
+        slots = zip(form.inputs(g.game, g.game.moderator), compile_pattern(form.pattern).slots, strict=True)
         typed = {it.name: samples.get(slot.type_name) or [*it.options, "repealing rule"][0] for it, slot in slots}
-        (step,) = Reading(g.game, Speaker(g.game.emperor), form.message(typed))
+        (step,) = Reading(g.game, Speaker(g.game.moderator), form.message(typed))
         assert step.order and step.order.offer.command.name == form.offer.command.name, (step.line, step.slip)
 
 
@@ -38,13 +38,13 @@ def test_labels_and_headings_are_plain_words(g):
     pattern = "swap <old:quote> <new:name> <family:counter|currency> <colour:red|green|blue|grey> <best_friend:player>"
     labels = [label_of(slot) for slot in compile_pattern(pattern).slots]
     assert labels == ["Old wording", "New name", "Counter or currency", "Colour", "Best friend"]
-    headings = [form.heading for form in forms_for(g.game, g.game.emperor) if form.name == "accept"]
+    headings = [form.heading for form in forms_for(g.game, g.game.moderator) if form.name == "accept"]
     assert headings[:2] == ["Accept a proposal", "Accept a proposal amending a rule"] and len(set(headings)) == 8
 
 
 def test_a_command_waits_until_there_is_something_to_choose(g):
     def offered():
-        return {form.name for form in forms_for(g.game, g.game.emperor)} & {"buy item", "fleas", "accept"}
+        return {form.name for form in forms_for(g.game, g.game.moderator)} & {"buy item", "fleas", "accept"}
 
     assert not offered()
     g.play("declare item Hat price 1", "grant Ash dog", "Ash: propose Hats")
@@ -53,7 +53,9 @@ def test_a_command_waits_until_there_is_something_to_choose(g):
 
 def test_the_table_groups_every_command_and_ends_with_leaving(g):
     g.say("Imogen", "join")
-    groups = {group.heading: [form.name for form in group.forms] for group in groups_for(g.game, g.game.emperor)}
-    assert {name for names in groups.values() for name in names} == {f.name for f in forms_for(g.game, g.game.emperor)}
+    groups = {group.heading: [form.name for form in group.forms] for group in groups_for(g.game, g.game.moderator)}
+    assert {name for names in groups.values() for name in names} == {
+        f.name for f in forms_for(g.game, g.game.moderator)
+    }
     assert "close day" in groups["Judging, and the Day"] and "proclaim" in groups["Making law"]
     assert "rules" in groups["Looking things up"] and list(groups.values())[-1] == ["leave the game"]

@@ -1,0 +1,60 @@
+"""Starting a new game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mailnomic.app import news
+from mailnomic.app.service import GameService
+from mailnomic.engine.dice import Dice
+from mailnomic.engine.founding import FirstRule, built_in, found
+from mailnomic.engine.words import fold
+from mailnomic.files import OperatorError
+from mailnomic.language.message import MAX_NAME
+from mailnomic.language.slots import SEATS
+from mailnomic.mail.addresses import GameAddress
+from mailnomic.rulesets.game21 import MECHANICS
+from mailnomic.store import migrating
+from mailnomic.store.replica import create_head
+
+
+class Holder(NamedTuple):
+    name: str
+    address: str
+
+
+def found_game(
+    service: GameService,
+    emperor: Holder,
+    scribe: Holder | None,
+    seed: str | None = None,
+    rules: Sequence[FirstRule] = (),
+) -> None:
+    """In one transaction, schema and all, so that a failure leaves nothing behind."""
+    holders = office_holders(service.address, emperor, scribe)
+    service.database.create_file()
+    with service.database.writing() as connection:
+        if migrating.revision_of(connection):
+            raise OperatorError(f"The database {service.database} holds a game already.")
+        migrating.upgrade(connection)
+        create_head(connection, seed or Dice().seed, service.clock())
+        transaction = service.begin(connection)
+        found(transaction.game, emperor.name, holders[1].name if holders[1:] else None, rules or built_in(MECHANICS))
+        for holder, person in zip(holders, transaction.game.state.people.values(), strict=True):
+            transaction.link(transaction.address(holder.address), person)
+            news.welcome(transaction, person)
+        service.finish(transaction)
+
+
+def office_holders(game: GameAddress, emperor: Holder, scribe: Holder | None) -> list[Holder]:
+    """The Emperor, and the Scribe if that is someone else, once they are found fit."""
+    holders = [emperor, scribe] if scribe and scribe.address != emperor.address else [emperor]
+    for name, address in holders:
+        if game.matches(address):
+            raise OperatorError(f"{address} is the game's own address, so {name} needs another one.")
+        if len(name) > MAX_NAME or "@" in name or fold(name) in SEATS:
+            raise OperatorError(f"\"{name}\" can't be a name: give a person's own, of at most {MAX_NAME} characters.")
+    if len({fold(holder.name) for holder in holders}) < len(holders):
+        raise OperatorError(
+            f"The Emperor and the Scribe have different addresses, but are both called {holders[0].name}."
+        )
+    return holders

@@ -1,0 +1,84 @@
+"""Unproven commands wait here, until a reply that only the address's owner could send confirms them."""
+
+import re
+import secrets
+from typing import Any
+
+from mailnomic.app.context import CommandContext
+from mailnomic.app.transaction import Transaction
+from mailnomic.engine.entities import Person
+from mailnomic.engine.errors import Unclear
+from mailnomic.language.interpreter import Outcome, interpret
+from mailnomic.language.message import Line, Message, Voice
+from mailnomic.language.reading import Reading, Step
+from mailnomic.language.verdicts import spelt_out
+from mailnomic.mail.composing import Draft
+from mailnomic.store.addresses import Address
+from mailnomic.store.inbox import Hold
+from mailnomic.store.outbox import ANSWER, QueuedMail
+
+_CODE = re.compile(r"\(hold ([0-9a-f]{12})\)", re.I)
+
+
+def _new_hold(transaction: Transaction, address: Address, digest: str | None, **contents: Any) -> Hold:
+    code = secrets.token_hex(6)
+    hold = Hold(code, address.address, digest or code, contents)
+    transaction.inbox.hold(hold)
+    return hold
+
+
+def named_in_subject(context: CommandContext) -> Hold | None:
+    code = _CODE.search(context.subject)
+    return code and context.transaction.inbox.held(code[1].lower(), context.address.address, context.arrived)
+
+
+def challenge(context: CommandContext, steps: list[Step], digest: str, reply: Draft) -> QueuedMail:
+    """Only the lines that the challenge lists are kept, so nothing else can run when it is confirmed."""
+    # A `confirm` that missed the private address gets its own challenge again, and not a challenge to confirm it.
+    confirming = all(step.order.offer.command.name == "confirm" for step in steps if step.order)
+    hold = named_in_subject(context) if confirming else None
+    lines = [line for step in steps for line in (*step.source, Line(""))]
+    hold = hold or _new_hold(context.transaction, context.address, digest, lines=lines, name=context.speaker.name)
+    return _send_challenge(context.transaction, context.address, hold, reply)
+
+
+def offer_link(transaction: Transaction, address: Address, person: Person) -> None:
+    _send_challenge(transaction, address, _new_hold(transaction, address, None, person=person.id), Draft("", ""))
+
+
+def _send_challenge(transaction: Transaction, address: Address, hold: Hold, draft: Draft) -> QueuedMail:
+    lines = [spelt_out(line) or line.text for line in _lines(hold) if line.text or line.voice is Voice.VERBATIM]
+    linking = transaction.game.state.people.get(hold.contents.get("person", 0))
+    draft.subject = transaction.subject(f"Please confirm (hold {hold.code})")
+    draft.text = transaction.write("challenge.txt", None, lines=lines, linking=linking)
+    return transaction.send(address, draft, ANSWER, hold.code)
+
+
+def _lines(hold: Hold) -> list[Line]:
+    return [Line(text, Voice(voice), about) for text, voice, about in hold.contents.get("lines", ())]
+
+
+def confirm(context: CommandContext) -> list[Outcome]:
+    hold = named_in_subject(context)
+    if hold is None and _CODE.search(context.subject):
+        raise Unclear("Those commands have been confirmed already, or waited more than three days. Nothing ran now.")
+    if hold is None:
+        raise Unclear(
+            'To confirm, reply to the mail whose subject is "Please confirm", and leave that subject as it is.'
+        )
+    context.transaction.inbox.release(hold.digest)
+    if "person" in hold.contents:
+        return [_link(context, hold.contents["person"])]
+    context.speaker.name = hold.contents["name"]
+    return list(interpret(Reading(context.game, context.speaker, Message(_lines(hold))), context))
+
+
+def _link(context: CommandContext, person_id: int) -> Outcome:
+    person = context.game.state.people.get(person_id)
+    if person is None or person.left_on or context.speaker.person:
+        raise context.refusal("This address is in use, or its person is no longer in the game.")
+    muted = any(each.muted for each in context.transaction.addresses.of(person.id))
+    context.transaction.link(context.address, person)
+    context.transaction.addresses.change(context.address, muted=muted)
+    context.speaker.person = person
+    return Outcome("confirm", remark=f"You can now play as {person} from this address too.")

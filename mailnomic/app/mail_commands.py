@@ -1,0 +1,117 @@
+"""Commands about a person's mail: confirming, addresses and keys, muting, and invitations."""
+
+from typing import Any
+
+from mailnomic.app import holds
+from mailnomic.app.context import CommandContext
+from mailnomic.app.transaction import Transaction
+from mailnomic.engine.commands import Role
+from mailnomic.engine.entities import Person
+from mailnomic.engine.errors import Unclear
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.words import listed
+from mailnomic.language.interpreter import Outcome
+from mailnomic.mail.addresses import GameAddress, new_key
+from mailnomic.mail.composing import Draft
+from mailnomic.store.addresses import Address
+
+COMMANDS = Mechanic("membership")
+OWN: dict[str, Any] = {"by": Role.PERSON, "outside": True}
+MAX_ADDRESSES = 10
+UNASKED_PER_HOUR = 5  # mails to one address, or at one member's word, that the recipient never asked for
+
+
+@COMMANDS.command("confirm|confirmed", by=Role.ANYONE, outside=True)
+def confirm(context: CommandContext) -> list[Outcome]:
+    """In reply to a challenge, run the commands that it lists."""
+    return holds.confirm(context)
+
+
+def _person(context: CommandContext) -> Person:
+    assert context.speaker.person
+    return context.speaker.person
+
+
+def _require_writable(context: CommandContext, address: str, *tallies: str) -> None:
+    if GameAddress(context.transaction.config.game.address).matches(address):
+        raise Unclear("That is the game's own address.")
+    if not context.transaction.inbox.admit(
+        context.transaction.now, dict.fromkeys((f"to {address}", *tallies), UNASKED_PER_HOUR)
+    ):
+        raise context.refusal("Too many such mails have been sent in the last hour. Try again later.")
+
+
+@COMMANDS.command("add address <address>", **OWN)
+def add_address(context: CommandContext, address: str) -> str:
+    """Play from another address too. It gets a mail to confirm."""
+    person, transaction = _person(context), context.transaction
+    own = [each.address for each in transaction.addresses.of(person.id)]
+    if address in own or len(own) >= MAX_ADDRESSES:
+        raise context.refusal("That address is yours already." if address in own else f"You have {len(own)} addresses.")
+    _require_writable(context, address, f"asked by {person.id}")
+    if transaction.person_at(transaction.addresses.get(address)) is None:  # but the receipt doesn't say whose it is
+        holds.offer_link(transaction, transaction.address(address), person)
+    return f'Unless it is in use already, {address} will get a mail. Reply "confirm" to that, from there.'
+
+
+@COMMANDS.command("remove address <address>", **OWN)
+def remove_address(context: CommandContext, address: str) -> str:
+    """Stop playing from one of your addresses."""
+    own = {each.address: each for each in context.transaction.addresses.of(_person(context).id)}
+    if address not in own or len(own) == 1:
+        raise context.refusal("That is your only address." if address in own else f"Your addresses are {listed(own)}.")
+    unlink(context.transaction, context.address if address == context.address.address else own[address])
+    return f"{address} can no longer play for you."
+
+
+def unlink(transaction: Transaction, address: Address) -> None:
+    transaction.addresses.change(address, person_id=None)
+    replace_key(transaction, address)
+
+
+def replace_key(transaction: Transaction, address: Address) -> None:
+    transaction.addresses.change(address, key=new_key())
+    transaction.addresses.sign_out(address)
+
+
+@COMMANDS.command("new key", **OWN)
+def change_key(context: CommandContext) -> str:
+    """Replace your private reply addresses, if someone may have seen one. It also signs you out of the site."""
+    for address in context.transaction.addresses.of(_person(context).id):
+        replace_key(context.transaction, context.address if address.address == context.address.address else address)
+    return "You have a new key. From now on reply to this mail or a later one: replies to older mail need confirming."
+
+
+@COMMANDS.command("mute|unsubscribe", **OWN)
+def mute(context: CommandContext) -> str:
+    """Stop getting each Day's results. You stay in the game."""
+    _set_muted(context, True)
+    return 'You will get no more Day results until you send "unmute". To get no mail at all, send "leave the game".'
+
+
+@COMMANDS.command("unmute", **OWN)
+def unmute(context: CommandContext) -> str:
+    """Get each Day's results again."""
+    _set_muted(context, False)
+    return "You will get each Day's results."
+
+
+def _set_muted(context: CommandContext, muted: bool) -> None:
+    for address in context.transaction.addresses.of(_person(context).id):
+        context.transaction.addresses.change(address, muted=muted)
+
+
+@COMMANDS.command("invite <address>", by=Role.MODERATOR, outside=True)
+def invite(context: CommandContext, address: str) -> str:
+    """Send someone a welcome that they can answer with "join"."""
+    transaction = context.transaction
+    if person := transaction.person_at(transaction.addresses.get(address)):
+        raise context.refusal(f"That address is {person}'s, who is in the game.")
+    _require_writable(context, address)
+    guest = transaction.address(address)
+    transaction.addresses.change(guest, invited=True)
+    transaction.send(
+        guest,
+        Draft(transaction.subject(f"{_person(context)} invites you to play"), transaction.write("welcome.txt", None)),
+    )
+    return f"An invitation is on its way to {address}."

@@ -1,0 +1,1 @@
+"""Rules that any Nomic may use. A ruleset chooses among them, and supplies their wording."""

@@ -1,0 +1,171 @@
+"""Rule 4: the Emperor's verdicts, and the close of the Day at which they take effect."""
+
+import re
+from typing import Any
+
+from mailnomic.engine import day
+from mailnomic.engine.commands import Body, Role
+from mailnomic.engine.entities import Person, Rule, Submission
+from mailnomic.engine.errors import Ground, Unclear
+from mailnomic.engine.events import Judgement
+from mailnomic.engine.facts import SEALED
+from mailnomic.engine.game import Game
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.language.effects import rehearse
+from mailnomic.language.texts import split_script
+from mailnomic.mechanics import enactment, lawmaking, legality, numbering, proclaiming, reopening
+
+RULE = Mechanic(
+    "judging",
+    "The Emperor's Powers",
+    """The Emperor judges every proposal, and may accept it, reject it or ignore it. Ignoring one takes a reason that
+    some other rule spells out.
+
+    By Proclamation the Emperor may make, change or repeal a rule at any moment, and by Directive may ask for
+    proposals on a subject.
+
+    A Day that is due to close {day.wait_for_emperor?waits|does not wait} for an Emperor who has left proposals from
+    earlier Days unjudged.""",
+    reading="""A verdict is recorded at once, is secret, and can be changed until the Day closes. Then verdicts take
+    effect in the order of their numbers, and unjudged proposals carry over. An accepted proposal becomes a rule under
+    a number never used before, unless the verdict amends, replaces or repeals one. Proclamations and Directives act
+    at once. The schedule waits only while the Emperor has given no verdict that Day.""",
+    known_as="Rights and Responsibilities of TIE",
+    upholds=Ground.THRONE,
+    essential=True,
+)
+WAIT = RULE.setting("day.wait_for_emperor", True, "whether the schedule waits for an absent Emperor")
+RULE.commands += proclaiming.POWERS.commands + lawmaking.POWERS.commands
+VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False}
+
+
+@RULE.command(
+    "accept <proposal> [: <comment:text>]",
+    "accept <proposal> amending rule <amending:rule> [: <comment:text>]",
+    "accept <proposal> replacing rule <replacing:rule> [: <comment:text>]",
+    "accept <proposal> repealing rule <repealing:rule> [: <comment:text>]",
+    "accept <proposal> changing <old:quote> to <new:quote> [: <comment:text>]",
+    **VERDICT,
+)
+def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", new: str = "", **terms: Any) -> None:
+    """Accept a proposal: as a new rule, as a change to an old one, or with some words changed."""
+    if old:
+        terms |= _changed(game, proposal, old, new)
+    _accept(game, proposal, terms)
+
+
+@RULE.command(
+    "accept <proposal> as follows [:]",
+    "accept <proposal> amending rule <amending:rule> as follows [:]",
+    "accept <proposal> replacing rule <replacing:rule> as follows [:]",
+    body=Body.LAW,
+    **VERDICT,
+)
+def accept_as_follows(
+    game: Game, moderator: Person, proposal: Submission, text: str, effects: str, **terms: Any
+) -> None:
+    """Accept a proposal with a text or effects of your own, on the lines below, and then a line "end"."""
+    if not (text.strip() or effects):
+        raise Unclear('Nothing follows. Put your wording on the lines below, and then a line "end".')
+    terms |= {"text": text} if text.strip() else {}
+    _accept(game, proposal, terms | ({"effects": effects, "gist": rehearse(game, effects)} if effects else {}))
+
+
+def _changed(game: Game, proposal: Submission, old: str, new: str) -> dict[str, str]:
+    """Whole words only, so that changing 5 to 4 leaves 15 alone. The effects change with the text."""
+    words = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\w)")
+    (text, in_text), (effects, in_effects) = (words.subn(lambda _: new, s) for s in (proposal.text, proposal.effects))
+    if not in_text + in_effects:
+        raise Unclear(f'{proposal} does not contain "{old}".')
+    return {"text": text} | ({"effects": effects, "gist": rehearse(game, effects)} if in_effects else {})
+
+
+def _accept(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
+    how = ""
+    for change in enactment.CHANGES:
+        if rule := terms.pop(change, None):
+            enactment.require_in_force(game, rule)
+            terms, how = terms | {"change": change, "rule": rule.id}, f", {change} {rule}"
+    effects = terms.get("effects", proposal.effects)
+    if terms.get("change") == "repealing" and split_script(effects)[1]:
+        raise Unclear(f"{proposal} has a script, which needs a rule to belong to. Accept it as a rule of its own.")
+    _record(game, proposal, "accepted", how + (", in your wording" if "text" in terms else ""), **terms)
+    if "text" in terms and terms["text"] != proposal.text:
+        game.note("verdict", f"It will read: {terms['text']}", SEALED)
+    if gist := terms.get("gist", proposal.gist):
+        game.note("verdict", f"Its effects will be these.\n{gist}", SEALED)
+    elif not how:
+        game.note("verdict", "It has no effects, so it will be a rule that you keep by hand.", SEALED)
+
+
+@RULE.command("reject <proposal> [: <comment:text>]", **VERDICT)
+def reject(game: Game, moderator: Person, proposal: Submission, comment: str = "") -> None:
+    """Reject a proposal."""
+    _record(game, proposal, "rejected", "", comment=comment)
+
+
+@RULE.command("ignore <proposal> under rule <rule> [: <comment:text>]", **VERDICT)
+def ignore(game: Game, moderator: Person, proposal: Submission, rule: Rule, comment: str = "") -> None:
+    """Ignore a proposal that the given rule makes illegal. It then pays nothing and costs nothing."""
+    _record(game, proposal, "ignored", f" under {rule}", rule=rule.id, comment=comment)
+    if not rule.stood_at_dawn(proposal):
+        enactment.require_in_force(game, rule)
+    if rule.since > proposal.id and game.in_force(numbering.RULE):
+        raise game.refusal(f"{rule} governs only submissions from number {rule.since}.", numbering.RULE)
+    if rule.day == game.day and game.in_force(legality.RULE):
+        raise game.refusal(f"{rule} did not stand when this Day began.", legality.RULE)
+
+
+def _record(game: Game, proposal: Submission, status: str, how: str, **terms: Any) -> None:
+    if proposal.status != "undecided":
+        raise game.refusal(f"{proposal} is {proposal.status} already.")
+    proposal.verdict = {"status": status} | {name: value for name, value in terms.items() if value}
+    game.realm.judged_on = game.day
+    comment = f" Your comment: {terms['comment']}" if terms.get("comment") else ""
+    text = f'{proposal}, "{proposal.title}", will be {status}{how}. That stays secret until Day {game.day} closes.'
+    game.note("verdict", text + comment, SEALED)
+
+
+@RULE.command("reopen <proposal>", by=Role.MODERATOR)
+def reopen(game: Game, moderator: Person, proposal: Submission) -> None:
+    """Make a proposal undecided again, taking back its reward or fine, and its rule. What its effects awarded stays."""
+    if proposal.status == "undecided":
+        raise game.refusal(f"{proposal} is still undecided.")
+    reopening.reopen(game, proposal)
+
+
+@RULE.command("close day [<number>]", by=Role.MODERATOR, entrenched=True, as_effect=False)
+def close_day(game: Game, moderator: Person, number: int | None = None) -> None:
+    """Close the Day now. With a number, only if it is still that Day."""
+    if number not in (None, game.day):
+        raise game.refusal(f"It is Day {game.day}, not Day {number}.")
+    day.close_day(game)
+
+
+@RULE.command("pause", by=Role.MODERATOR, entrenched=True)
+def pause(game: Game, moderator: Person) -> None:
+    """Stop the schedule from closing Days. Play goes on, and you can still close a Day yourself."""
+    game.realm.paused = True
+    game.note("paused", f"{game.ruler} paused the schedule.")
+
+
+@RULE.command("resume", by=Role.MODERATOR, entrenched=True)
+def resume(game: Game, moderator: Person) -> None:
+    """Let the schedule close Days again."""
+    game.realm.paused = False
+    game.note("resumed", f"{game.ruler} resumed the schedule.")
+
+
+@RULE.on(Judgement)
+def pass_judgement(game: Game, _: Judgement) -> None:
+    for proposal in game.state.undecided["proposal"]:
+        if not game.realm.over and proposal.status == "undecided":
+            enactment.judge(game, proposal)
+            game.check_wins()
+
+
+def awaited(game: Game) -> list[Submission]:
+    """The proposals for whose sake the schedule is to wait."""
+    if not (game.in_force(RULE) and game.value(WAIT)) or game.realm.judged_on == game.day:
+        return []
+    return [each for each in game.state.undecided["proposal"] if each.day < game.day and not each.held_by]

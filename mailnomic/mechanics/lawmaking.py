@@ -1,0 +1,152 @@
+"""Part of Rule 4: changing what the server does, by a setting or a declaration, and minding the scripts."""
+
+import re
+from typing import Any
+
+from mailnomic.engine import law
+from mailnomic.engine.commands import Role
+from mailnomic.engine.entities import Person, Rule
+from mailnomic.engine.errors import Unclear
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.rulebook import KIND, SCRIPT, SETTING
+from mailnomic.engine.settings import Setting, shown
+from mailnomic.engine.words import counted, fold, listed
+from mailnomic.language import slots
+from mailnomic.language.tokens import bare, key_of
+
+POWERS = Mechanic("lawmaking")
+MODERATOR = Role.MODERATOR
+_SWITCH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+@POWERS.command("set <setting> [to|=] <value:text>", by=MODERATOR)
+def set_value(game: Game, moderator: Person, setting: Setting[Any], value: str) -> None:
+    """Change one of the rules' numbers or switches. "settings" lists them."""
+    rulebook, old, new = game.rulebook, game.value(setting), _read(game, setting, bare(value))
+    owner = game.state.rules.get(rulebook.setting_rules[setting.name] or 0)
+    if owner and not owner.in_force:
+        raise game.refusal(f"{setting.name} belongs to {owner}, which has been repealed.")
+    law.provide(game, SETTING, setting.name, new, otherwise_of=owner.id if owner else None)
+    for each in rulebook.settings.values():
+        if each.not_above and setting.name in (each.name, each.not_above):
+            low, high = game.value(each), game.rulebook.value_named(each.not_above)
+            if low > high:
+                raise Unclear(f"That would put {each.name} ({low}) above {each.not_above} ({high}).")
+    game.note("setting", f"The setting {setting.name} ({setting.meaning}) goes from {shown(old)} to {shown(new)}.")
+    law.reprint(game, f"setting {setting.name} to {shown(new)}")
+
+
+def _read(game: Game, setting: Setting[Any], text: str) -> Any:
+    if isinstance(setting.default, bool):
+        if fold(text) not in _SWITCH:
+            raise Unclear(f"{setting.name} is yes or no.")
+        return _SWITCH[fold(text)]
+    if isinstance(setting.default, list):
+        return _read_list(setting, text)
+    try:
+        number = slots.integer(game, re.sub(r"(?i) groats?$", "", text))
+    except slots.Miss as miss:
+        raise Unclear(miss.reason) from None
+    if not setting.least <= number <= setting.most:
+        raise Unclear(f"{setting.name} runs from {setting.least} to {setting.most:,}.")
+    return number
+
+
+def _read_list(setting: Setting[Any], text: str) -> list[str]:
+    choices = {key_of(choice): choice for choice in setting.choices}
+    given = [key_of(word).replace(" ", "") for word in re.split(r",|\band\b", text) if word.strip()]
+    if given != ["none"] and not set(given) <= set(choices):
+        raise Unclear(f'{setting.name} is "none", or any of these with commas between: {listed(setting.choices)}.')
+    return [choice for key, choice in choices.items() if key in given]
+
+
+@POWERS.command("declare weapon <name:noun> with <uses:number> uses|use", by=MODERATOR)
+def declare_weapon(game: Game, moderator: Person, name: str, uses: int) -> None:
+    """Add a weapon to the Weaponsmith's list. Its price is its uses."""
+    _declare(game, name, "weapon", f"a weapon with {counted(uses, 'use')}", price=uses)
+
+
+@POWERS.command(
+    "declare item <name:noun> [price|costing|costs|for <price>]",
+    "declare item <name:noun> with price <price>",
+    by=MODERATOR,
+)
+def declare_item(game: Game, moderator: Person, name: str, price: Goods | None = None) -> None:
+    """Add a possession that can be given and robbed, and bought if it has a price."""
+    if price is None:
+        _declare(game, name, "item", "an item")
+    else:
+        _declare(game, name, "item", f"an item, on sale for {price}", price=price.amount, currency=price.kind.name)
+
+
+@POWERS.command(
+    "declare [<secrecy:public|secret>] [<sign:negative|signed>] <family:counter|currency> <name:noun>",
+    by=MODERATOR,
+    name="declare counter",
+)
+def declare_balance(game: Game, moderator: Person, family: str, name: str, secrecy: str = "", sign: str = "") -> None:
+    """Add a number that each player has. A currency can be given and robbed, and a counter can't. Only its owner sees
+    a secret one, and a negative one may fall below 0."""
+    if re.search(r"(?i)\b(secret|public|negative)\b", name) and " " in name:
+        raise Unclear("Put secret and negative before the family, like this:", f"declare secret negative {family} Luck")
+    secret = secrecy == "secret"
+    what = (f"a secret {family}" if secret else f"a {family}") + (" that may fall below 0" if sign else "")
+    _declare(game, name, family, what, secret=secret, negative=bool(sign))
+
+
+@POWERS.command("declare title <name:noun>", by=MODERATOR)
+def declare_title(game: Game, moderator: Person, name: str) -> None:
+    """Add an honour that you can award. It can't be given or robbed."""
+    _declare(game, name, "title", "a title")
+
+
+def _declare(game: Game, name: str, family: str, what: str, **terms: Any) -> None:
+    """Declaring a kind again changes its terms, and players keep what they have."""
+    kind = Kind(name, family)
+    known = next(filter(None, map(game.rulebook.kind, sorted(kind.spellings))), None)
+    if known and (known.family != family or not _declarations(game, known)):
+        raise Unclear(f"The game has {known} already, as {'its money' if known is GROATS else 'a ' + known.family}.")
+    if known and known.secret and not terms.get("secret"):
+        raise Unclear(f"{known} are secret. To make them public, retract them and declare them afresh.")
+    name = known.name if known else name
+    law.provide(game, KIND, fold(name), {"name": name, "family": family} | terms)
+    game.note("declaration", f"The game now has {name}: {what}.")
+
+
+def _declarations(game: Game, kind: Kind) -> list[Any]:
+    return [p for p in game.state.provisions.values() if p.sort == KIND and p.name == kind.key and p.in_force]
+
+
+@POWERS.command("retract <kind>", by=MODERATOR)
+def retract(game: Game, moderator: Person, kind: Kind) -> None:
+    """End a declaration. Players lose whatever they have of it."""
+    if not _declarations(game, kind):
+        raise game.refusal(f"{kind} came with the rules, and was never declared.")
+    for declaration in _declarations(game, kind):
+        law.end(game, declaration, game.enactment.since)
+    game.note("declaration", f"The game no longer has {kind}.")
+    law.tidy(game, f"retracting {kind}")
+
+
+@POWERS.command("restart script [of] <rule>", by=MODERATOR, entrenched=True)
+def restart_script(game: Game, moderator: Person, rule: Rule) -> None:
+    """Let a suspended script run again, as it is."""
+    suspended = [script for script in law.provisions_of(game, rule, SCRIPT) if script.fault]
+    if not suspended:
+        raise game.refusal(f"{rule} has no suspended script.")
+    for script in suspended:
+        script.fault = None
+    game.note("scripted", f"The script of {rule} runs again.")
+
+
+@POWERS.command("remove script [of|from] <rule>", by=MODERATOR, entrenched=True)
+def remove_script(game: Game, moderator: Person, rule: Rule) -> None:
+    """End a rule's scripts, and keep its text, settings and declarations."""
+    scripts = law.provisions_of(game, rule, SCRIPT)
+    if not scripts:
+        raise game.refusal(f"{rule} has no script.")
+    for script in scripts:
+        law.end(game, script, game.enactment.since)
+    game.note("scripted", f"{rule} no longer has a script.")

@@ -1,0 +1,224 @@
+"""The game as a reader may see it. Mail, the site and the API all ask here, so they keep the same secrets."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mailnomic.engine.commands import Role
+from mailnomic.engine.entities import Entity, Person, Player, Rule, Submission, Thing
+from mailnomic.engine.facts import PUBLIC, Fact, Reader
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.marks import marks_on, worded
+from mailnomic.engine.rulebook import Offer
+from mailnomic.engine.settings import shown
+from mailnomic.language.patterns import compile_pattern
+from mailnomic.mechanics import judging
+from mailnomic.mechanics.enactment import keeping
+from mailnomic.schedule import Schedule
+from mailnomic.store.addresses import Address
+
+SMALL_GAME = 24  # players; up to this many, the scores in a mail list them all
+LEADERS = 10
+MAX_HINTS = 4
+
+__all__ = ["keeping", "shown"]  # these two are passed on for the templates
+
+
+def standing(game: Game, player: Player, reader: Reader = PUBLIC) -> str:
+    """`3 Groats, Cosh (2 uses), Dog Rex (4 Fleas); unconscious`."""
+    state = condition(player)
+    return ", ".join([GROATS.phrase(player.score), *holdings(game, player, reader)]) + (f"; {state}" if state else "")
+
+
+def condition(player: Player) -> str:
+    return "Exalted" if player.exalted else "" if player.conscious else "unconscious"
+
+
+def holdings(game: Game, player: Player, reader: Reader = PUBLIC) -> list[str]:
+    """All that a player has and is, but for its Groats."""
+    kinds, owned = game.rulebook.kinds, player.things
+    alike = Counter((thing.kind, _particulars(thing, reader)) for thing in owned) if owned else {}
+    things = [_described(kinds[kind], particulars, count) for (kind, particulars), count in alike.items()]
+    amounts = [kinds[name].phrase(amount) for name, amount in balances(game, player, reader).items()]
+    return [*amounts, *things, *(f"{name}: {value}" for name, value in marks(player, reader).items())]
+
+
+def _particulars(thing: Thing, reader: Reader) -> str:
+    """`Rex (4 Fleas)`."""
+    details = ", ".join(filter(None, [thing.condition, *map(" ".join, marks(thing, reader).items())]))
+    return " ".join(filter(None, [thing.name, details and f"({details})"]))
+
+
+def _described(kind: Kind, particulars: str, count: int) -> str:
+    if not particulars:
+        return str(Goods(kind, count))
+    return f"{kind} {particulars}" if count == 1 else f"{kind} {particulars} ×{count}"
+
+
+def balances(game: Game, player: Player, reader: Reader = PUBLIC) -> dict[str, int]:
+    """Declared counters and currencies, by key."""
+    declared = (kind for kind in game.rulebook.kinds.values() if not kind.thing and kind is not GROATS)
+    return {kind.key: kind.held_by(player) for kind in declared if reader.may_know(kind.audience(player))}
+
+
+def marks(entity: Entity, reader: Reader = PUBLIC) -> dict[str, str]:
+    """The values that scripts have asked to be shown."""
+    seen = (mark for mark in marks_on(entity) if mark.show and reader.may_know(mark.audience(entity)))
+    return {mark.name: worded(entity.state, mark.value) for mark in seen}
+
+
+def told(notes: Iterable[Fact], reader: Reader = PUBLIC) -> list[Fact]:
+    return [note for note in notes if note.text and reader.may_know(note.audience)]
+
+
+def person_at(game: Game, address: Address | None) -> Person | None:
+    """An address outlives its person's leaving, or the undoing of their joining."""
+    person = game.state.people.get(address.person_id or 0) if address else None
+    return person if person and person.left_on is None else None
+
+
+def members(game: Game) -> list[Person]:
+    return [person for _, person in sorted(game.state.people.items()) if person.left_on is None]
+
+
+def all_players(game: Game) -> list[Player]:
+    return [player for _, player in sorted(game.state.players.items()) if player.left_on is None]
+
+
+def is_small(game: Game) -> bool:
+    return len(game.state.players_by_name.buckets) <= SMALL_GAME
+
+
+def leaders(game: Game, count: int = LEADERS) -> list[Player]:
+    by_score = game.state.players_by_score
+    richest = (player for score in heapq.nlargest(count, by_score.buckets) for player in by_score[score])
+    return list(islice(richest, count))
+
+
+def scoreboard(game: Game) -> list[Player]:
+    """Everyone in a small game, and the leaders in a large one."""
+    if not is_small(game):
+        return leaders(game)
+    return sorted(all_players(game), key=lambda player: (not player.exalted, -player.score))
+
+
+def rules_in_force(game: Game) -> list[Rule]:
+    return [rule for _, rule in sorted(game.state.rules.items()) if rule.in_force]
+
+
+def settings_of(game: Game, rule: int | None) -> list[tuple[str, str, str]]:
+    """The name, value and meaning of each setting that belongs to the rule."""
+    rulebook = game.rulebook
+    own = (setting for name, setting in rulebook.settings.items() if rulebook.setting_rules[name] == rule)
+    return [(setting.name, shown(game.value(setting)), setting.meaning) for setting in own]
+
+
+def unjudged(game: Game) -> list[Submission]:
+    """For the Emperor's eyes only."""
+    return [proposal for proposal in game.state.undecided["proposal"] if proposal.verdict is None]
+
+
+def closing_time(game: Game, schedule: Schedule, deadline: float | None, now: float) -> str:
+    if game.realm.over:
+        return f"The game is over: {game.winner} won."
+    if game.realm.paused:
+        return f"It is Day {game.day}, and the schedule is paused."
+    if deadline is None:
+        return f"It is Day {game.day}, until the Emperor closes it."
+    if is_waiting(game, deadline, now):
+        return f"Day {game.day} is overdue, and closes as soon as the Emperor gives a verdict."
+    return f"Day {game.day} closes on {schedule.worded(deadline)}."
+
+
+def is_waiting(game: Game, deadline: float | None, now: float) -> bool:
+    due = deadline is not None and deadline <= now and not (game.realm.paused or game.realm.over)
+    return due and bool(judging.awaited(game))
+
+
+class Hint(NamedTuple):
+    why: str
+    command: str
+
+
+def hints(game: Game, person: Person) -> list[Hint]:
+    """What the person's players could do now, by the later rules first, as those have the more pressing moves."""
+    found = []
+    if game.realm.over:
+        return []
+    if not person.joined:
+        return [Hint("Take part with players of your own", "join")]
+    players = person.in_play[:4]
+    for hinter in reversed(game.rulebook.hints):
+        for player in players:
+            if hint := hinter(game, player):
+                found.append(Hint(hint[0], f"{player}: {hint[1]}"))
+                break
+    return found[:MAX_HINTS] if players else [Hint("Get a new player", "recruit NAME")]
+
+
+def offers_for(game: Game, person: Person | None) -> list[Offer]:
+    """The commands in force that this person may give."""
+    roles = {Role.ANYONE, Role.PERSON, Role.PLAYER}
+    roles |= {Role.MODERATOR} if person == game.moderator else set()
+    roles |= {Role.CLERK} if person == game.clerk else set()
+    return [offer for offer in offers(game) if offer.command.role in roles]
+
+
+def offers(game: Game) -> list[Offer]:
+    return [offer for offer in game.rulebook.offers if offer.in_force]
+
+
+def usages(offer: Offer) -> list[str]:
+    return [str(compile_pattern(pattern)) for pattern in offer.command.patterns]
+
+
+def public_state(game: Game) -> dict[str, Any]:
+    """What `/api/state` says."""
+    return {
+        "day": game.day,
+        "winner": game.winner and game.winner.name,
+        "offices": {"emperor": game.moderator.name, "scribe": game.clerk.name},
+        "people": [
+            {"name": person.name, "players": [player.name for player in person.players], "shown": marks(person)}
+            for person in members(game)
+        ],
+        "players": [_public_player(game, player) for player in all_players(game)],
+        "submissions": [_public_submission(each) for _, each in sorted(game.state.submissions.items())],
+        "rules": [
+            {"number": rule.id, "title": rule.title, "text": rule.text, "kept": keeping(game, rule)}
+            for rule in rules_in_force(game)
+        ],
+        "settings": {name: game.value(setting) for name, setting in game.rulebook.settings.items()},
+        "shown": marks(game.realm),
+    }
+
+
+def _public_player(game: Game, player: Player) -> dict[str, Any]:
+    kinds, things = game.rulebook.kinds, player.things
+
+    def of(family: str) -> list[Any]:
+        return [thing for thing in things if thing.family == family]
+
+    return {
+        "name": player.name,
+        "person": player.person.name,
+        "groats": player.score,
+        "conscious": player.conscious,
+        "exalted": player.exalted,
+        "weapons": [{"kind": each.kind, "uses": each.uses, "ready": each.ready} for each in of("weapon")],
+        "dogs": [{"name": each.name, "fleas": each.fleas} for each in of("dog")],
+        "items": [{"kind": kinds[each.kind].name, "name": each.name, "shown": marks(each)} for each in of("item")],
+        "titles": [kinds[each.kind].name for each in of("title")],
+        "counters": {kinds[key].name: amount for key, amount in balances(game, player).items()},
+        "shown": marks(player),
+    }
+
+
+def _public_submission(submission: Submission) -> dict[str, Any]:
+    fields = {
+        name: getattr(submission, name) for name in ("kind", "title", "text", "status", "day", "effects", "comment")
+    }
+    return {"number": submission.id, "player": submission.player.name} | fields

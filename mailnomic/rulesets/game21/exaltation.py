@@ -1,0 +1,77 @@
+"""Rule 13: the two ways to Exaltation, and how a person wins."""
+
+import heapq
+
+from mailnomic.engine import standing
+from mailnomic.engine.entities import Player
+from mailnomic.engine.errors import Ground
+from mailnomic.engine.events import Check, Exaltation
+from mailnomic.engine.game import Game
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.mechanics.gifts import HandedOver
+
+RULE = Mechanic(
+    "exaltation",
+    "Exaltation",
+    """A player is Exalted the moment that it is the only one awake{win.alone?, even with no other in play|, with
+    others in play}; or the moment that it has over {win.groats:Groat} and at least {win.ratio:time} as many as any
+    other player.
+
+    An Exalted player leaves play, and the rest carry on. A person wins the game when the last of their players is
+    Exalted{win.by_gift?, or is given away after another has been|}.""",
+    reading="""A player's siblings are its rivals too. † The last player in play is not Exalted merely for being awake.
+    † Giving away one's last player wins nothing. An Exalted player takes all that it owns with it, and can't act, be
+    acted on or be given; its proposal is still judged, for no reward or fine. The check repeats, consciousness first,
+    until nobody qualifies. Players whose person has left still count as rivals until the next dawn, so that the
+    Emperor has time to step in.""",
+    known_as="HOW TO WIN",
+    upholds=Ground.OUT_OF_PLAY,
+)
+WEALTH = RULE.setting("win.groats", 20, "the Groats that a player must exceed to be Exalted")
+RATIO = RULE.setting("win.ratio", 2, "how many times its nearest rival's Groats a player needs", least=1)
+ALONE = RULE.setting("win.alone", False, "whether the only player in play is Exalted for being awake")
+BY_GIFT = RULE.setting("win.by_gift", False, "whether giving away one's last player can win")
+
+
+@RULE.on(Check)
+def exalt_the_worthy(game: Game, _: Check) -> None:
+    while any(standing.exalt(game, player, why) for player, why in _worthy(game)):
+        pass
+
+
+def _worthy(game: Game) -> list[tuple[Player, str]]:
+    state, departed = game.state, _departed_today(game)
+    worthy = []
+    if state.players_awake.count(True) == 1 and not any(player.conscious for player in departed):
+        others = state.players_awake.count(False) or game.value(ALONE)
+        worthy += [(player, "as the only one awake") for player in state.players_awake[True] if others]
+    most = max(state.players_by_score.buckets, default=0)
+    if most > game.value(WEALTH):
+        rich = state.players_by_score[most]
+        worthy += [(player, f"with {most} Groats") for player in rich if most >= groats_needed(game, most)]
+    return worthy
+
+
+def groats_needed(game: Game, has: int) -> int:
+    """How many Groats would exalt a player who has this many, if nobody else's changed."""
+    by_groats = game.state.players_by_score
+    tops = heapq.nlargest(2, by_groats.buckets)
+    rivals = [groats for groats in tops if groats != has or by_groats.count(groats) > 1]
+    nearest = max([*rivals, *(each.score for each in _departed_today(game))], default=0)
+    return max(game.value(WEALTH) + 1, nearest * game.value(RATIO))
+
+
+def _departed_today(game: Game) -> list[Player]:
+    return [player for player in game.state.players_by_leaving[game.day] if not player.exalted]
+
+
+@RULE.on(Exaltation)
+def win_with_the_last(game: Game, event: Exaltation) -> None:
+    if not event.player.person.in_play:
+        standing.declare_winner(game, event.player.person)
+
+
+@RULE.on(HandedOver)
+def win_by_gift(game: Game, event: HandedOver) -> None:
+    if game.value(BY_GIFT) and event.giver.players and not event.giver.in_play:
+        standing.declare_winner(game, event.giver)

@@ -1,0 +1,75 @@
+"""Rule 16: the currency, what proposals earn and cost, and the sale of declared items."""
+
+from dataclasses import dataclass
+
+from mailnomic.engine import holdings
+from mailnomic.engine.entities import Player
+from mailnomic.engine.errors import Ground
+from mailnomic.engine.events import Event
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.mechanics.enactment import Judged
+from mailnomic.mechanics.players import Created
+from mailnomic.mechanics.reopening import Reopened
+
+RULE = Mechanic(
+    "groats",
+    "Groats",
+    """The game's money is the Groat, and every other possession must first be bought with it. A new player has
+    {groats.start:Groat}.
+
+    A player earns {proposal.reward:Groat} when its proposal is accepted, and forfeits {proposal.fine:Groat} when one
+    is rejected. Nobody can have fewer than none.""",
+    reading="""Groats are whole numbers. Ignored and replaced proposals earn and cost nothing. Buying or giving beyond
+    one's means is refused.""",
+    known_as="Currency",
+    upholds=Ground.MEANS,
+)
+START = RULE.setting("groats.start", 1, "the Groats that a new player has")
+REWARD = RULE.setting("proposal.reward", 2, "what an accepted proposal earns")
+FINE = RULE.setting("proposal.fine", 1, "what a rejected proposal costs")
+
+
+@dataclass
+class Purchase(Event, name="purchase"):
+    player: Player
+    what: Kind
+    amount: int
+
+
+@RULE.on(Created)
+def endow(game: Game, event: Created) -> None:
+    holdings.gain(game, event.player, GROATS, game.value(START), "start")
+
+
+@RULE.on(Judged)
+def reward_or_fine(game: Game, event: Judged) -> None:
+    author, proposal = event.player, event.proposal
+    if author.in_play and event.verdict == "accepted":
+        proposal.paid = holdings.gain(game, author, GROATS, game.value(REWARD, proposal), "reward", proposal)
+    elif author.in_play and event.verdict == "rejected":
+        proposal.paid = -holdings.lose(game, author, GROATS, game.value(FINE, proposal), "rejection", proposal)
+    if proposal.paid:
+        verb = "earned" if proposal.paid > 0 else "forfeited"
+        game.note("paid", f"{author} {verb} {GROATS.phrase(abs(proposal.paid))} for {proposal}.", player=author)
+
+
+@RULE.on(Reopened)
+def take_back(game: Game, event: Reopened) -> None:
+    if moved := holdings.adjust(game, event.player, GROATS, -event.proposal.paid, f"reopening of {event.proposal}"):
+        verb = "gets back" if moved > 0 else "returns"
+        game.note("paid", f"{event.player} {verb} {GROATS.phrase(abs(moved))}.", player=event.player)
+    event.proposal.paid = 0
+
+
+@RULE.command("buy [<amount:number>] <item>", name="buy item")
+def buy_item(game: Game, buyer: Player, item: Kind, amount: int = 1) -> None:
+    """Buy an item that a rule has put on sale."""
+    currency = game.rulebook.kind(item.currency)
+    if item.price is None or currency is None:
+        raise game.refusal(f"No rule puts {item.phrase(1)} on sale.")
+    paid = holdings.pay(game, buyer, currency, amount * game.value(item.price), "purchase")
+    if not (got := holdings.gain(game, buyer, item, amount, "purchase")):
+        raise game.refusal(f"Another rule keeps {buyer} from having it.")
+    game.report(Purchase(buyer, item, got), f"{buyer} bought {Goods(item, got)} for {currency.phrase(paid)}.")

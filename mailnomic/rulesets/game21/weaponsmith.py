@@ -1,0 +1,90 @@
+"""Rule 17: weapons, and the smith who makes one a Day."""
+
+from typing import Self
+
+from mailnomic.engine import holdings
+from mailnomic.engine.entities import Field, Player, Thing
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import GROATS, Kind
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.words import counted
+from mailnomic.rulesets.game21.groats import Purchase
+
+RULE = Mechanic(
+    "weaponsmith",
+    "The Weaponsmith",
+    """The Imperial Weaponsmith (TIW) makes no more than {smith.per_day:weapon} in a Day, for whoever orders and pays
+    first. A weapon costs a Groat for each of its uses: a Cosh has {cosh.uses}, a Club {club.uses} and a Bludgeon
+    {bludgeon.uses}. It is delivered at the next dawn, ready for use.""",
+    reading="""The limit is for the whole game, and goes to the first valid order that the server stores. Until a
+    weapon is delivered it can't be used, given or robbed.""",
+    known_as="The Imperial Weaponsmith (TIW)",
+)
+PER_DAY = RULE.setting("smith.per_day", 1, "how many weapons the Weaponsmith makes in a Day")
+
+
+class Weapon(Thing, family="weapon"):
+    priced_by = "uses"
+    public_fields = ("uses", "ready")
+    uses = Field(0)
+    ready = Field(True)
+
+    @classmethod
+    def issue(cls, game: Game, kind: Kind, owner: Player, name: str | None = None) -> Self:
+        assert kind.price
+        return game.state.create(cls, kind=kind.key, owner_id=owner.id, name=name, uses=game.value(kind.price))
+
+    @property
+    def usable(self) -> bool:
+        return self.ready
+
+    @property
+    def rank(self) -> int:
+        return self.uses
+
+    @property
+    def condition(self) -> str:
+        return counted(self.uses, "use") + ("" if self.ready else ", comes at dawn")
+
+
+class Order(Thing, family="order"):
+    """The record of one of today's orders."""
+
+    weapon_id = Field(0)
+    day = Field(0)
+
+
+for _name, _uses in (("Cosh", 2), ("Club", 5), ("Bludgeon", 10)):
+    RULE.kind(
+        _name, "weapon", RULE.setting(f"{_name.lower()}.uses", _uses, f"the uses and price of a {_name}", least=1)
+    )
+
+
+def can_take_orders(game: Game) -> bool:
+    return sum(order.day == game.day for order in game.state.every(Order)) < game.value(PER_DAY)
+
+
+@RULE.command("buy <weapon>", name="buy weapon")
+def buy_weapon(game: Game, buyer: Player, weapon: Kind) -> None:
+    """Order a weapon, such as a cosh, a club or a bludgeon. It comes at dawn."""
+    assert weapon.price
+    paid = holdings.pay(game, buyer, GROATS, game.value(weapon.price), "purchase")
+    if not can_take_orders(game):
+        game.object_to(buyer, "sold out", "The Weaponsmith can take no more orders today.")
+    made = holdings.issue(game, buyer, weapon, 1, "purchase")
+    if not made:
+        raise game.refusal(f"Another rule keeps {buyer} from having it.")
+    for each in made:
+        assert isinstance(each, Weapon)
+        each.ready = False
+        game.state.create(Order, weapon_id=each.id, day=game.day)
+    text = f"{buyer} bought {weapon.phrase(1)} for {GROATS.phrase(paid)}. It comes at dawn."
+    game.report(Purchase(buyer, weapon, 1), text)
+
+
+@RULE.hint
+def suggest_a_weapon(game: Game, player: Player) -> tuple[str, str] | None:
+    cosh = RULE.kinds[0]
+    if cosh.price and player.score >= game.value(cosh.price) and can_take_orders(game):
+        return f"Order a weapon for {GROATS.phrase(game.value(cosh.price))}", "buy cosh"
+    return None
