@@ -19,6 +19,7 @@ class Address:
     invited: bool = False
     muted: bool = False
     suspended: bool = False
+    digest: bool = False  # talk and proposals wait for the Day's results
 
 
 _ALL = select(*(addresses.c[field.name] for field in fields(Address)))

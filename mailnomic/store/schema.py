@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0001"  # the last in migrations/versions
+REVISION = "0002"  # the last in migrations/versions
 
 metadata = MetaData()
 Id = BigInteger().with_variant(Integer, "sqlite")  # on SQLite, only this spelling is the row's own key
@@ -70,7 +70,8 @@ head = Table(
     *_columns(Double, "founded_at day_began", nullable=False),
 )
 
-# Where the server's loops have got to: the schedule in use, the last reminder, the place in the mailbox.
+# Where the server's loops have got to: the schedule in use, the last reminder, the place in the mailbox. A game that
+# an earlier release saved has the bookmark "upgraded", until its moderator has been told what is new.
 bookmarks = Table("bookmarks", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
 
 addresses = Table(
@@ -81,7 +82,7 @@ addresses = Table(
     Column("person_id", BigInteger, index=True),
     Column("linked_at", Double, nullable=False),
     *_columns(BigInteger, "idle_mails bounces", nullable=False),
-    *_columns(Boolean, "invited muted suspended", nullable=False),
+    *_columns(Boolean, "invited muted suspended digest", nullable=False),
 )
 
 mails = Table(
@@ -115,6 +116,15 @@ outbox = Table(
     Column("hold", Text),
     Column("raw", LargeBinary, nullable=False),
     Index("outbox_order", "parked", "priority", "id"),
+)
+
+# Who was sent each proposal and remark at once. Everyone else gets it with the Day's results.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("day", BigInteger, nullable=False),
+    Column("people", Text, nullable=False),  # their ids
 )
 
 tallies = Table(

@@ -68,15 +68,15 @@ def test_a_newer_database_is_refused_untouched(club):
 def test_an_older_database_is_backed_up_and_then_migrated(club, tmp_path, monkeypatch):
     shutil.copytree(DATA / "migrations", tmp_path / "migrations")
     later = (
-        'from alembic import op\nrevision, down_revision = "0002", "0001"\n'
+        'from alembic import op\nrevision, down_revision = "0003", "0002"\n'
         'def upgrade(): op.execute("CREATE TABLE later (x INT)")'
     )
     (tmp_path / "migrations/versions/later.py").write_text(later)
     monkeypatch.setattr(migrating, "DATA", tmp_path)
-    monkeypatch.setattr(migrating, "REVISION", "0002")
+    monkeypatch.setattr(migrating, "REVISION", "0003")
     GameService.open(club.service.config).close()
     sql(club, "SELECT x FROM later")
-    backups.restore(club.folder / "backups/before-upgrade-from-0001.backup", tmp_path / "again", None)
+    backups.restore(club.folder / "backups/before-upgrade-from-0002.backup", tmp_path / "again", None)
 
 
 @pytest.mark.parametrize("into", ["sqlite", "postgresql"])
