@@ -7,7 +7,7 @@ from mailnomic.app.transaction import Transaction
 from mailnomic.engine.commands import Speaker
 from mailnomic.engine.errors import Ground, Refusal
 from mailnomic.engine.game import Game
-from mailnomic.language.interpreter import Outcome
+from mailnomic.language.interpreter import Reply
 from mailnomic.language.orders import Order
 from mailnomic.store.addresses import Address
 
@@ -34,7 +34,7 @@ class CommandContext:
     def game(self) -> Game:
         return self.transaction.game
 
-    def __call__(self, order: Order) -> str | list[Outcome]:
+    def __call__(self, order: Order) -> Reply:
         return order.offer.command.run(self, **order.args) or ""
 
     def answer(self, template: str, **context: Any) -> str:

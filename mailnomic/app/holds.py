@@ -8,9 +8,9 @@ from mailnomic.app.context import CommandContext
 from mailnomic.app.transaction import Transaction
 from mailnomic.engine.entities import Person
 from mailnomic.engine.errors import Unclear
-from mailnomic.language.interpreter import Outcome, interpret
+from mailnomic.language.interpreter import Reply
 from mailnomic.language.message import Line, Message, Voice
-from mailnomic.language.reading import Reading, Step
+from mailnomic.language.reading import Step
 from mailnomic.language.verdicts import spelt_out
 from mailnomic.mail.composing import Draft
 from mailnomic.store.addresses import Address
@@ -58,7 +58,8 @@ def _lines(hold: Hold) -> list[Line]:
     return [Line(text, Voice(voice), about) for text, voice, about in hold.contents.get("lines", ())]
 
 
-def confirm(context: CommandContext) -> list[Outcome]:
+def confirm(context: CommandContext) -> Reply:
+    """Gives back the held commands, to be run like any others."""
     hold = named_in_subject(context)
     if hold is None and _CODE.search(context.subject):
         raise Unclear("Those commands have been confirmed already, or waited more than three days. Nothing ran now.")
@@ -68,17 +69,18 @@ def confirm(context: CommandContext) -> list[Outcome]:
         )
     context.transaction.inbox.release(hold.digest)
     if "person" in hold.contents:
-        return [_link(context, hold.contents["person"])]
+        return _link(context, hold.contents["person"])
     context.speaker.name = hold.contents["name"]
-    return list(interpret(Reading(context.game, context.speaker, Message(_lines(hold))), context))
+    return Message(_lines(hold))
 
 
-def _link(context: CommandContext, person_id: int) -> Outcome:
+def _link(context: CommandContext, person_id: int) -> str:
     person = context.game.state.people.get(person_id)
     if person is None or person.left_on or context.speaker.person:
         raise context.refusal("This address is in use, or its person is no longer in the game.")
-    muted = any(each.muted for each in context.transaction.addresses.of(person.id))
+    others = context.transaction.addresses.of(person.id)
+    choices = {"muted": any(each.muted for each in others), "digest": any(each.digest for each in others)}
     context.transaction.link(context.address, person)
-    context.transaction.addresses.change(context.address, muted=muted)
+    context.transaction.addresses.change(context.address, **choices)
     context.speaker.person = person
-    return Outcome("confirm", remark=f"You can now play as {person} from this address too.")
+    return f"You can now play as {person} from this address too."

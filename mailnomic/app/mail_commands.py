@@ -10,7 +10,7 @@ from mailnomic.engine.entities import Person
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import listed
-from mailnomic.language.interpreter import Outcome
+from mailnomic.language.interpreter import Reply
 from mailnomic.mail.addresses import GameAddress, new_key
 from mailnomic.mail.composing import Draft
 from mailnomic.store.addresses import Address
@@ -22,7 +22,7 @@ UNASKED_PER_HOUR = 5  # mails to one address, or at one member's word, that the 
 
 
 @COMMANDS.command("confirm|confirmed", by=Role.ANYONE, outside=True)
-def confirm(context: CommandContext) -> list[Outcome]:
+def confirm(context: CommandContext) -> Reply:
     """In reply to a challenge, run the commands that it lists."""
     return holds.confirm(context)
 

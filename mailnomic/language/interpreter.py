@@ -1,6 +1,6 @@
 """Runs a message against the game, and says what came of each command."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
@@ -10,6 +10,7 @@ from mailnomic.engine.errors import Refusal, Unclear
 from mailnomic.engine.facts import NOTE, Fact
 from mailnomic.engine.game import Game
 from mailnomic.engine.referee import objections, perform
+from mailnomic.language.message import Message
 from mailnomic.language.orders import Order
 from mailnomic.language.reading import Reading, Step
 
@@ -37,8 +38,10 @@ class Outcome:
         return [fact for fact in self.facts if fact.op == NOTE]
 
 
-# Carries out a command that is about mail and not the game. It may give outcomes of its own, as `confirm` does.
-CommandContext = Callable[[Order], str | list[Outcome]]
+# What a command that is about mail, and not the game, gives back: an answer for its sender, or a message to be run in
+# its place, as `confirm` gives the commands that it confirms.
+Reply = str | Message
+CommandContext = Callable[[Order], Reply]
 
 
 def interpret(reading: Reading, context: CommandContext) -> Iterator[Outcome]:
@@ -53,7 +56,7 @@ def interpret(reading: Reading, context: CommandContext) -> Iterator[Outcome]:
                 yield from _outcomes(game, reading.speaker, step, context)
 
 
-def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext) -> list[Outcome]:
+def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext) -> Iterable[Outcome]:
     outcome = Outcome(step.line, tried=bool(game.trial_for), ends_the_mail=bool(step.slip and step.slip.governs))
     outcome.left_out, start = step.left_out, len(game.state.facts)
     try:
@@ -62,8 +65,8 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext)
         outcome.rule = step.order.offer.rule
         if not step.order.offer.command.outside:
             outcome.remark = _act(game, speaker, step.order) or ""
-        elif isinstance(answer := _ask(game, speaker, step.order, context), list):
-            return answer
+        elif isinstance(answer := _ask(game, speaker, step.order, context), Message):
+            return interpret(Reading(game, speaker, answer), context)
         else:
             outcome.remark = answer
     except Refusal as refusal:
@@ -90,7 +93,7 @@ def _act(game: Game, speaker: Speaker, order: Order) -> str | None:
     return remark
 
 
-def _ask(game: Game, speaker: Speaker, order: Order, context: CommandContext) -> str | list[Outcome]:
+def _ask(game: Game, speaker: Speaker, order: Order, context: CommandContext) -> Reply:
     for refusal in objections(game, order.offer, order.args, speaker, None):
         raise refusal
     if game.trial_for and not order.offer.command.asks:
