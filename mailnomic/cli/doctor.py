@@ -11,10 +11,10 @@ from mailnomic.cli.process import explained
 from mailnomic.config import Config
 from mailnomic.engine.words import counted
 from mailnomic.files import OperatorError
-from mailnomic.mail import troubles
+from mailnomic.mail import errors
 from mailnomic.mail.accounts import Account
 from mailnomic.mail.imap import Folder
-from mailnomic.mail.oauth import LoginTrouble, NoTokenServer
+from mailnomic.mail.oauth import NoTokenServer, TokenError
 from mailnomic.mail.proof import DnsError, look_up
 from mailnomic.mail.relay import Relay, RelayError
 from mailnomic.notices.overrides import check_overrides
@@ -88,27 +88,27 @@ def _database(config: Config) -> str:
 
 def _advice(section: str, account: Account, cause: BaseException | None) -> str:
     match cause:
-        case troubles.NoAuthorities():
+        case errors.BadCaFile():
             return f"Check {section}.ca_file"
         case ssl.SSLCertVerificationError():
             return f"Check {section}.host, or name the server's authority in {section}.ca_file"
         case NoTokenServer():
             return "Check oauth.token_url"
-        case LoginTrouble():
+        case TokenError():
             return "Check the keys under [oauth], and sign in again if the token has lapsed"
-        case troubles.LoginRefused() if account.tokens:
+        case errors.LoginRefused() if account.tokens:
             return f"Check {section}.user and oauth.scope, and that you signed in as that user"
-        case troubles.LoginRefused() | troubles.LoginWanted() if account.user:
+        case errors.LoginRefused() | errors.LoginRequired() if account.user:
             return f"Check {section}.user and {section}.password; most providers want an app password"
-        case troubles.LoginWanted() if account.security == "none":
+        case errors.LoginRequired() if account.security == "none":
             return f"Set {section}.user and {section}.password, and check {section}.security"
-        case troubles.LoginRefused() | troubles.LoginWanted() | troubles.SenderRefused() if not account.user:
+        case errors.LoginRefused() | errors.LoginRequired() | errors.SenderRefused() if not account.user:
             return f"Set {section}.user and {section}.password"
-        case troubles.SenderRefused():
+        case errors.SenderRefused():
             return "Check that relay.user may send as game.address"
-        case troubles.LoginNotOffered():
+        case errors.LoginNotOffered():
             return f"Check {section}.security, and that the server wants a {section}.user"
-        case troubles.NoSuchFolder():
+        case errors.NoSuchFolder():
             return "Check imap.folder"
         case socket.gaierror():
             return f"Check {section}.host"

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from mailnomic.files import OperatorError
 from mailnomic.mail.addresses import without_keys
-from mailnomic.mail.troubles import plainly
+from mailnomic.mail.errors import error_text
 
 
 def config_first(arguments: list[str]) -> list[str]:
@@ -65,5 +65,5 @@ def log_to_stderr(level: int) -> None:
 def explained(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename} can't be used: {error.strerror}."
-    text = plainly(error)
+    text = error_text(error)
     return text if isinstance(error, OperatorError) else f"{text[:1].upper()}{text[1:].rstrip('.')}."

@@ -1,16 +1,26 @@
 """Stops writing to an address that keeps bouncing."""
 
 import logging
+import re
 
 from mailnomic.app.transaction import Transaction
+from mailnomic.inbound.screening import DAEMON
+from mailnomic.mail.addresses import keys_in
+from mailnomic.mail.incoming import IncomingMail
 from mailnomic.store.addresses import Address
 
 log = logging.getLogger("mailnomic.out")
 BOUNCES_TO_SUSPEND = 3
+_NOT_FINAL = re.compile(rb"(?im)^(?:action: *(?:delayed|delivered|relayed|expanded)|subject:.*\b(?:delay|warning))")
 
 
-def count_reported(transaction: Transaction, keys: list[str]) -> None:
+def take_report(transaction: Transaction, incoming: IncomingMail) -> None:
     """A true bounce returns our mail's headers, with the recipient's key in them. A forger doesn't have it."""
+    headers = incoming.headers
+    reports = "delivery-status" in headers.get("content-type", "").lower() or "x-failed-recipients" in headers
+    if not (reports or DAEMON.match(incoming.sender)) or _NOT_FINAL.search(incoming.raw[:20_000]):
+        return
+    keys = keys_in(re.sub(r"=\r?\n", "", incoming.raw[:200_000].decode("latin-1")))
     for key in list(dict.fromkeys(keys))[:3]:
         count(transaction, transaction.addresses.with_key(key))
 

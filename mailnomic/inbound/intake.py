@@ -9,7 +9,7 @@ from mailnomic.app.context import CommandContext
 from mailnomic.app.mail_commands import replace_key
 from mailnomic.app.transaction import Transaction
 from mailnomic.engine.words import storable
-from mailnomic.inbound import bounces
+from mailnomic.inbound import bounces, screening
 from mailnomic.language.interpreter import UNCLEAR, Outcome
 from mailnomic.language.message import Message
 from mailnomic.language.reading import Reading, Step
@@ -51,7 +51,9 @@ class Arrival:
 def take_in(transaction: Transaction, arrival: Arrival) -> Mail | None:
     """None if it is a copy of a mail that has been dealt with. Raises Deferred, having changed nothing."""
     incoming = arrival.incoming
-    address = transaction.addresses.get(incoming.sender) if not incoming.automatic else None
+    address = transaction.addresses.get(incoming.sender)
+    if check := screening.first_hit(incoming, from_member=transaction.person_at(address) is not None):
+        address = None
     keyed = address is not None and address.key in incoming.keys
     proven, digest = keyed or arrival.vouched_for, incoming.digest
     copies = transaction.inbox.copies(digest)
@@ -64,9 +66,9 @@ def take_in(transaction: Transaction, arrival: Arrival) -> Mail | None:
     if copies:
         transaction.inbox.release(digest)
     mail = transaction.record(digest, proven, arrival.origin, incoming.sender)
-    if incoming.automatic:
-        mail.result = "automatic"
-        bounces.count_reported(transaction, incoming.bounced_keys)
+    if check:
+        mail.result = f"automatic: {check}"
+        bounces.take_report(transaction, incoming)
     else:
         _replace_others_keys(transaction, incoming)
         _Sender(transaction, arrival, mail, address, keyed).deal_with()

@@ -7,6 +7,7 @@ from mailnomic.app.service import VERBS, GameService
 from mailnomic.app.transaction import Transaction
 from mailnomic.engine.words import storable
 from mailnomic.files import OperatorError
+from mailnomic.inbound import screening
 from mailnomic.inbound.intake import UNPROVEN_PER_HOUR, Arrival, Deferred, reply_to, take_in
 from mailnomic.mail.incoming import Envelope, IncomingMail, read_mail
 from mailnomic.mail.proof import DnsError
@@ -32,9 +33,8 @@ def read(service: GameService, raw: bytes, origin: str, envelope: Envelope | Non
 
 
 def may_be_vouched_for(incoming: IncomingMail) -> bool:
-    return not incoming.automatic and (
-        "dkim-signature" in incoming.headers or "authentication-results" in incoming.headers
-    )
+    claims = "dkim-signature" in incoming.headers or "authentication-results" in incoming.headers
+    return claims and not screening.first_hit(incoming, from_member=True)
 
 
 def seek_proof(service: GameService, arrival: Arrival) -> None:
@@ -115,7 +115,7 @@ def _record_crash(transaction: Transaction, arrival: Arrival, error: Exception, 
     mail = transaction.record(incoming.digest, proven, arrival.origin, incoming.sender)
     mail.status, mail.raw, mail.recipient = CRASHED, incoming.raw, storable(arrival.recipient)
     mail.result = storable(f"{type(error).__name__}: {error}")[:300]
-    owed = apologise and (proven or transaction.person_at(address)) and not incoming.automatic
+    owed = apologise and (proven or transaction.person_at(address)) and not screening.first_hit(incoming, True)
     if owed and address and transaction.inbox.admit(transaction.now, {f"crashed {incoming.sender}": UNPROVEN_PER_HOUR}):
         draft = reply_to(transaction, incoming, HELD)
         draft.text = transaction.renderer.render("apology.txt", number=mail.id)

@@ -4,8 +4,8 @@ import ssl
 from dataclasses import dataclass
 from pathlib import Path
 
+from mailnomic.mail.errors import BadCaFile
 from mailnomic.mail.oauth import Tokens
-from mailnomic.mail.troubles import NoAuthorities
 
 TIMEOUT = 30
 
@@ -31,6 +31,6 @@ class Account:
         try:
             return ssl.create_default_context(cafile=self.ca_file)
         except ssl.SSLError:
-            raise NoAuthorities(f"the file {self.ca_file} holds no certificate in PEM") from None
+            raise BadCaFile(f"the file {self.ca_file} holds no certificate in PEM") from None
         except OSError as error:
-            raise NoAuthorities(f"the file {self.ca_file} can't be read: {error.strerror}") from None
+            raise BadCaFile(f"the file {self.ca_file} can't be read: {error.strerror}") from None

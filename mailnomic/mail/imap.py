@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from mailnomic.mail.accounts import TIMEOUT, Account
-from mailnomic.mail.troubles import LoginNotOffered, LoginRefused, NoSuchFolder, plainly
+from mailnomic.mail.errors import LoginNotOffered, LoginRefused, NoSuchFolder, error_text
 
 
 class Arrival(NamedTuple):
@@ -26,9 +26,9 @@ def _as_os_errors(refusal: Callable[[str], OSError] = OSError) -> Iterator[None]
     except OSError:
         raise  # a bad certificate is a ValueError too, and must keep its type
     except (imaplib.IMAP4.abort, ValueError, KeyError) as error:
-        raise OSError(plainly(error)) from error
+        raise OSError(error_text(error)) from error
     except imaplib.IMAP4.error as error:
-        raise refusal(plainly(error)) from error
+        raise refusal(error_text(error)) from error
 
 
 class Folder:

@@ -9,7 +9,7 @@ from email.parser import BytesParser
 from typing import NamedTuple
 
 from mailnomic.language.message import Line
-from mailnomic.mail import mime, quotes, robots
+from mailnomic.mail import mime, quotes
 from mailnomic.mail.addresses import GameAddress, keys_in, mailboxes, without_keys
 from mailnomic.mail.charsets import header_text
 from mailnomic.mail.mime import TooMuch
@@ -42,8 +42,8 @@ class IncomingMail:
     keys: list[str] = field(default_factory=list)  # those that it was addressed with
     shown_to: list[str] = field(default_factory=list)  # others who can see a key, in its To, Cc or Subject
     for_the_game: bool = False
-    automatic: bool = False
-    bounced_keys: list[str] = field(default_factory=list)
+    from_the_game: bool = False
+    return_paths: list[str] = field(default_factory=list)  # the envelope's and the header's; a bounce's is empty
     lines: list[Line] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     too_much: str = ""  # the limit that it passed, if it did
@@ -65,6 +65,11 @@ class IncomingMail:
         """Or a forward."""
         threaded = "in-reply-to" in self.headers or "references" in self.headers
         return threaded or bool(_REPLY_OR_FORWARD.match(self.subject))
+
+    @property
+    def is_unsubscribe_button(self) -> bool:
+        """Apple Mail marks such a mail as automatic, though a person asked for it."""
+        return self.headers.get("x-apple-unsubscribe", "").strip().lower() == "true"
 
     @property
     def digest(self) -> str:
@@ -99,7 +104,7 @@ def read_mail(
         _require_modest(raw)
         mail = _parsed(raw)
         _read_headers(incoming, mail, game, recipient, return_path)
-        if not incoming.automatic:
+        if not incoming.is_unsubscribe_button:  # whose text is the client's, and whose subject is the command
             contents = mime.contents_of(mail)
             incoming.lines = quotes.attribute(contents.lines, game.is_named_in, verbs)
             incoming.scripts = contents.scripts
@@ -152,10 +157,9 @@ def _read_headers(
     subject = header_text(headers.get("subject", "")[:4000])
     incoming.subject = without_keys(subject).strip()
     _read_recipients(incoming, every, game, recipient, keys_in(subject))
-    automatic = robots.is_automatic(headers, incoming.sender, return_path, incoming.subject)
-    incoming.automatic = automatic or not incoming.sender or game.matches(incoming.sender)
-    if incoming.automatic and robots.is_failure_report(headers, incoming.sender, incoming.raw):
-        incoming.bounced_keys = keys_in(re.sub(r"=\r?\n", "", _split(incoming.raw)[1][:200_000].decode("latin-1")))
+    incoming.from_the_game = game.matches(incoming.sender)
+    paths = (path for path in (return_path, headers.get("return-path")) if path is not None)
+    incoming.return_paths = [path.strip().strip("<>").lower() for path in paths]
 
 
 def _as_text(value: str) -> str:

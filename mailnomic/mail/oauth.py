@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from mailnomic.files import create_private
-from mailnomic.mail.troubles import plainly
+from mailnomic.mail.errors import error_text
 
 _TIMEOUT = 30
 _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 
 
-class LoginTrouble(OSError):
+class TokenError(OSError):
     """`code` is the server's own word for it, such as `invalid_grant`."""
 
     def __init__(self, text: str, code: str = "") -> None:
@@ -26,7 +26,7 @@ class LoginTrouble(OSError):
         self.code = code
 
 
-class NoTokenServer(LoginTrouble):
+class NoTokenServer(TokenError):
     """Nothing at the URL answers as an OAuth2 server does."""
 
 
@@ -57,7 +57,7 @@ class Tokens:
             time.sleep(pause)
             try:
                 return self._keep(_post(self.url, form, "refresh_token")["refresh_token"])
-            except LoginTrouble as trouble:
+            except TokenError as trouble:
                 if trouble.code == "slow_down":
                     pause += 5
                 elif trouble.code != "authorization_pending":
@@ -65,7 +65,7 @@ class Tokens:
 
     def _refresh(self) -> None:
         if not (refresh_token := self._latest()):
-            raise LoginTrouble('there is no OAuth2 refresh token; get one with "mailnomic authorize"')
+            raise TokenError('there is no OAuth2 refresh token; get one with "mailnomic authorize"')
         form = self.client | {"grant_type": "refresh_token", "refresh_token": refresh_token}
         granted = _post(self.url, form, "access_token")
         self._access = granted["access_token"]
@@ -93,12 +93,12 @@ def _post(url: str, form: dict[str, str], *wanted: str) -> dict[str, Any]:
         status, answer = _exchange(url, form)
     except OSError as error:
         cause = error.reason if isinstance(error, urllib.error.URLError) else error
-        raise NoTokenServer(f"the OAuth2 server can't be reached: {plainly(cause)}") from None
+        raise NoTokenServer(f"the OAuth2 server can't be reached: {error_text(cause)}") from None
     except (http.client.HTTPException, ValueError):
         raise NoTokenServer(f"no web server answers at {url}") from None
     if "error" in answer:
         said = " ".join(f"{status} {answer['error']} {answer.get('error_description', '')}".split())
-        raise LoginTrouble(f"the OAuth2 server refused ({said[:300]})", answer["error"])
+        raise TokenError(f"the OAuth2 server refused ({said[:300]})", answer["error"])
     if lacking := [name for name in wanted if name not in answer]:
         raise NoTokenServer(f"the OAuth2 server's answer ({status}) has no {lacking[0]}")
     return answer

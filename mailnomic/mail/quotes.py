@@ -12,9 +12,9 @@ from functools import cached_property
 from mailnomic.engine.words import INVISIBLE
 from mailnomic.language.message import MAX_LINES, Line, Voice
 from mailnomic.language.verdicts import DOCKET_MARK
-from mailnomic.mail import shapes
+from mailnomic.mail import line_patterns
 from mailnomic.mail.html import QUOTE_FOLLOWS
-from mailnomic.mail.shapes import ADDRESS, ENDS_IN_AN_ADDRESS, HEADER, RULE, SIGNATURE, TITLED_RULE, is_dated
+from mailnomic.mail.line_patterns import ADDRESS, ENDS_IN_AN_ADDRESS, HEADER, RULE, SIGNATURE, TITLED_RULE, is_dated
 
 LONGEST_INTRODUCTION = 300
 
@@ -32,7 +32,7 @@ class _Labeller:
     def __init__(self, texts: list[str], names_the_game: Callable[[str], bool], verbs: Collection[str]) -> None:
         self.names_the_game, self.verbs = names_the_game, verbs
         self.texts = [(text if text.isascii() else INVISIBLE.sub("", text)).strip()[:1000] for text in texts]
-        self.marked = [shapes.is_marked(text) or self._has_initials(at) for at, text in enumerate(self.texts)]
+        self.marked = [line_patterns.is_marked(text) or self._has_initials(at) for at, text in enumerate(self.texts)]
         self.voices = [Voice.QUOTED if marked else Voice.OWN for marked in self.marked]
         self.unmarked = [at for at, text in enumerate(self.texts) if text and not self.marked[at]]
 
@@ -62,10 +62,10 @@ class _Labeller:
 
     def _has_initials(self, at: int) -> bool:
         """`Gold> Silver` is a quote only beside others like it, or below a line that introduces one."""
-        if not (initials := shapes.initials_of(self.texts[at])):
+        if not (initials := line_patterns.initials_of(self.texts[at])):
             return False
         above = self._text(at - 1) or self._text(at - 2)
-        return above.endswith(":") or initials in map(shapes.initials_of, (above, self._text(at + 1)))
+        return above.endswith(":") or initials in map(line_patterns.initials_of, (above, self._text(at + 1)))
 
     def _is_an_order(self, at: int) -> bool:
         text = self._text(at).lower()
@@ -82,7 +82,7 @@ class _Labeller:
             self.voices[at] = Voice.QUOTED
         elif SIGNATURE.fullmatch(text):
             self.voices[at] = Voice.CUT
-        elif shapes.is_a_fenced_sender(text):
+        elif line_patterns.is_a_fenced_sender(text):
             return self._introduce(at, at + 1) - at
         elif text == QUOTE_FOLLOWS or TITLED_RULE.match(text):
             if after := self._past_a_divider(at):
@@ -92,7 +92,7 @@ class _Labeller:
                 return self._introduce(self._lead_in(at), at + headers) - at
             if length := self._attribution(at):
                 return self._introduce(at, at + length) - at
-            if shapes.is_a_dateline(text) and self.first_order < at and not self._is_led_up_to(at):
+            if line_patterns.is_a_dateline(text) and self.first_order < at and not self._is_led_up_to(at):
                 self.voices[at] = Voice.CUT
         return 1
 
@@ -109,8 +109,8 @@ class _Labeller:
         may_go_on = self._is_own(below) and not self._is_an_order(below)
         if may_go_on and (more := self._header_block(below) or self._attribution(below) or self._loose_headers(below)):
             return below + more
-        as_clients_draw = text == QUOTE_FOLLOWS or shapes.is_a_clients_title(text)
-        telling = ADDRESS.search(text) or shapes.is_partly_dated(text) or self._is_marked(below)
+        as_clients_draw = text == QUOTE_FOLLOWS or line_patterns.is_a_clients_title(text)
+        telling = ADDRESS.search(text) or line_patterns.is_partly_dated(text) or self._is_marked(below)
         return after if (as_clients_draw or telling) and not text.startswith(DOCKET_MARK + " ") else 0
 
     def _loose_headers(self, at: int) -> int:
@@ -130,7 +130,7 @@ class _Labeller:
     def _introduce(self, start: int, after: int) -> int:
         """Before marked lines these are just part of the quote. Otherwise nothing tells where the quote ends."""
         below = self._next_written(after)
-        if shapes.SNIP.fullmatch(self._text(below)):
+        if line_patterns.SNIP.fullmatch(self._text(below)):
             after, below = below + 1, self._next_written(below + 1)
         if self._is_marked(below) and not self.texts[below].startswith("|"):
             self.voices[start:after] = [Voice.QUOTED] * (after - start)
@@ -165,7 +165,7 @@ class _Labeller:
         if len(labels) < 2 or self._stands_apart(at):
             return 0
         addressed, dated = any(map(ADDRESS.search, clues)), any(map(is_dated, clues))
-        loosely_dated = any(map(shapes.is_partly_dated, clues))
+        loosely_dated = any(map(line_patterns.is_partly_dated, clues))
         ruled = bool(RULE.fullmatch(self._text(self._lead_in(at))))
         enough = addressed or (len(labels) >= 3 and (dated or ruled)) or (len(labels) >= 4 and loosely_dated)
         return last + 1 - at if enough else 0
@@ -189,7 +189,7 @@ class _Labeller:
     def _attribution(self, at: int) -> int:
         """How many lines here say who wrote the old mail, and when. Clients wrap that over as many as three."""
         first = joined = self.texts[at]
-        may_go_on = bool(shapes.is_partly_dated(first) or ADDRESS.search(first) or first.endswith("<"))
+        may_go_on = bool(line_patterns.is_partly_dated(first) or ADDRESS.search(first) or first.endswith("<"))
         for length in (1, 2, 3):
             after = at + length
             if len(joined) > LONGEST_INTRODUCTION:
@@ -206,17 +206,17 @@ class _Labeller:
         return 0
 
     def _introduces(self, text: str, after: int) -> bool:
-        if shapes.is_prose(text) and not (self.names_the_game(text) or (is_dated(text) and ">" in text)):
+        if line_patterns.is_prose(text) and not (self.names_the_game(text) or (is_dated(text) and ">" in text)):
             return False
         colon, address = text.rstrip("-* ").endswith((":", "：")), bool(ADDRESS.search(text))
-        dated, partly_dated = is_dated(text), shapes.is_partly_dated(text)
+        dated, partly_dated = is_dated(text), line_patterns.is_partly_dated(text)
         marks_follow = self._is_marked(self._next_written(after))
         if address:
             named = bool(re.search(r"@[\w.-]+ ?[>)\]]", text)) or self.names_the_game(text)
             return dated or (colon and (partly_dated or marks_follow or named)) or (partly_dated and named)
         if colon:
             wordy = "," in text and text.count(" ") >= 5
-            return dated or (partly_dated and (marks_follow or wordy)) or shapes.says_who_wrote(text)
+            return dated or (partly_dated and (marks_follow or wordy)) or line_patterns.says_who_wrote(text)
         return False
 
     def _is_the_tail_of_a_quote(self, at: int) -> bool:
@@ -234,4 +234,6 @@ class _Labeller:
         if len(text) > 160 or self._is_own(self._next_written(at + 1)):
             return False
         apart = not self._text(at - 1)
-        return shapes.says_it_was_sent(text) or (apart and shapes.names_a_device(text) and not self._is_an_order(at))
+        return line_patterns.says_it_was_sent(text) or (
+            apart and line_patterns.names_a_device(text) and not self._is_an_order(at)
+        )

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from mailnomic.files import create_private
 from mailnomic.mail.accounts import TIMEOUT, Account
-from mailnomic.mail.troubles import LoginNotOffered, LoginRefused, LoginWanted, SenderRefused
+from mailnomic.mail.errors import LoginNotOffered, LoginRefused, LoginRequired, SenderRefused
 
 # Refusals that are about our account, whatever their code, and so would meet every mail alike.
 _OUR_FAULT = re.compile(
@@ -78,7 +78,7 @@ class Relay:
         try:
             code, text = smtp.docmd(f"MAIL FROM:<{sender}>")
             if code != 250:
-                refusal = LoginWanted if code == 530 else SenderRefused
+                refusal = LoginRequired if code == 530 else SenderRefused
                 raise refusal(f"the relay takes no mail from {sender}: {_reply(code, text)}")
             smtp.rset()
         except OSError as error:

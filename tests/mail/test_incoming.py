@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mailnomic.app.service import VERBS
+from mailnomic.inbound.screening import first_hit
 from mailnomic.language.message import Voice
 from mailnomic.mail.addresses import GameAddress
 from mailnomic.mail.incoming import read_mail
@@ -218,27 +219,30 @@ def test_html_is_preferred_where_the_plain_part_was_made_badly(plain):
     ["Out of office next week, so here is my move", "Delivery failed? Again", "Proposal: Leave (out of office)"],
 )
 def test_a_person_may_write_of_being_away(subject):
-    assert not incoming(MOVE, Subject=subject).automatic
+    assert not first_hit(incoming(MOVE, Subject=subject))
 
 
 @pytest.mark.parametrize(
-    "headers",
+    ("headers", "check"),
     [
-        {"Auto_Submitted": "auto-replied; owner-email=x"},
-        {"Precedence": "bulk"},
-        {"Return_Path": "<>"},
-        {"From": "MAILER-DAEMON@example.com"},
-        {"From": US},
-        {"From": "a@example.com, b@example.com"},
-        {"Subject": "Automatic reply: Day 3"},
-        {"Subject": "Out of office until 5 May"},
-        {"Subject": "Re: Day 3 (Out of office)"},
-        {"Subject": "Amber Smith is out of the office."},
-        {"Content_Type": "multipart/report; report-type=disposition-notification"},
+        ({"Auto_Submitted": "auto-replied; owner-email=x"}, "Auto-Submitted header"),
+        ({"Precedence": "bulk"}, "bulk precedence"),
+        ({"Return_Path": "<>"}, "empty return path"),
+        ({"X_Autoreply": "yes"}, "auto-responder's header"),
+        ({"From": "no-reply@example.com"}, "no-reply address"),
+        ({"From": "Mail Delivery System <mta@example.com>"}, "mail server's name"),
+        ({"From": US}, "our own mail"),
+        ({"From": "a@example.com, b@example.com"}, "no single sender"),
+        ({"Subject": "Automatic reply: Day 3"}, "auto-responder's subject"),
+        ({"Subject": "Out of office until 5 May"}, "auto-responder's subject"),
+        ({"Subject": "Re: Day 3 (Out of office)"}, "auto-responder's subject"),
+        ({"Subject": "Amber Smith is out of the office."}, "auto-responder's subject"),
+        ({"Content_Type": "multipart/report; report-type=disposition-notification"}, "delivery or read report"),
+        ({"Auto_Submitted": "no"}, ""),
     ],
 )
-def test_robots(headers):
-    assert incoming(MOVE, **headers).automatic and not incoming(MOVE, Auto_Submitted="no").automatic
+def test_screening_names_the_check_that_hit(headers, check):
+    assert first_hit(incoming(MOVE, **headers)) == check
 
 
 def test_keys_and_unstorable_characters_are_struck_out():

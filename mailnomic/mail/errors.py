@@ -6,7 +6,7 @@ _LIBRARY_MARKS = re.compile(r"\[(?:SSL|X509|Errno)\b[^\]]*\] | \(_ssl\.c:\d+\)|_
 _BYTES = re.compile(r"""(?<!\S)b(['"])(.*)\1""")
 
 
-class NoAuthorities(OSError):
+class BadCaFile(OSError):
     """The file of certificate authorities can't be loaded."""
 
 
@@ -19,7 +19,7 @@ class LoginNotOffered(OSError):
     """The server takes no login, or none of our kind, on this connection."""
 
 
-class LoginWanted(OSError):
+class LoginRequired(OSError):
     """The relay takes no mail from someone who hasn't logged in."""
 
 
@@ -31,6 +31,6 @@ class NoSuchFolder(OSError):
     pass
 
 
-def plainly(error: BaseException | str) -> str:
+def error_text(error: BaseException | str) -> str:
     """An error's words, without the codes, source lines and quoting that Python's libraries add."""
     return _BYTES.sub(r"\2", _LIBRARY_MARKS.sub("", str(error))) or type(error).__name__
