@@ -21,7 +21,7 @@ end"""
 
 def _scripts():
     """Twenty: those of the cookbook that don't listen to the move, which is the gift of a Cosh, and then some again."""
-    cookbook = (Path(__file__).parents[1] / "docs/cookbook.md").read_text()
+    cookbook = (Path(__file__).parents[1] / "tests/scripts/python_cookbook.md").read_text()
     recipes = [mail for mail in re.findall(r"(?ms)^```mail\n(.*?)^```", cookbook)[:20] if "\nscript\n" in mail]
     return (recipes * 2)[:20]
 

@@ -15,6 +15,7 @@ from mailnomic.engine.words import sentence, storable
 from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import Miss
 from mailnomic.mechanics.enactment import VERDICTS
+from mailnomic.mechanics.verbs import Verbs
 from mailnomic.rulesets.game21.dogs import Show
 from mailnomic.scripts import checking, filters, monty
 from mailnomic.scripts.monty import ScriptError
@@ -206,4 +207,4 @@ class _Call:
             raise ValueError(f"it set more than {MAX_MARKS:,} values at once")
         for reference, name, value, show, secret in marks:
             if entity := resolved(self.game, checked(reference)):
-                keep(self.game, self.script, entity, as_text(name), checked(value), show, secret)
+                keep(Verbs(self.game, self.script), entity, as_text(name), checked(value), show, secret)

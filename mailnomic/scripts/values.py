@@ -1,6 +1,5 @@
 """What crosses into and out of the sandbox. Nothing that a script sends is trusted until it has passed here."""
 
-import json
 import math
 from typing import Any, TypeVar
 
@@ -44,11 +43,6 @@ def _is_well_formed(value: dict[str, Any]) -> bool:
         return isinstance(value.get("fields"), dict) and "$" not in value["fields"]
     items = value.get("items")
     return isinstance(items, list) and (value["$"] != "pairs" or all(type(i) is list and len(i) == 2 for i in items))
-
-
-def require_small(value: Any) -> None:
-    if len(json.dumps(value, ensure_ascii=False)) > 5 * MAX_TEXT:
-        raise ValueError(f"a value takes at most {5 * MAX_TEXT:,} characters")
 
 
 def as_a(cls: type[T], value: Any) -> T:

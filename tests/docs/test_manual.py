@@ -23,7 +23,7 @@ def test_the_reference_is_up_to_date():
     assert {file.name: file.read_text() for file in pages()} == {file.name: text for file, text in pages().items()}
 
 
-@pytest.mark.parametrize("name", ["playing", "emperor", "rules"])
+@pytest.mark.parametrize("name", ["playing", "emperor", "scripts"])
 def test_the_example_mails_work(club, name):
     club.say("Dawn", "help")
     examples = blocks(DOCS / f"{name}.md", "mail")
@@ -54,7 +54,7 @@ def test_links_settings_and_named_tests_exist(page):
 
 
 def test_the_whole_script_api_is_documented():
-    text = (DOCS / "rules.md").read_text()
+    text = (DOCS / "scripts.md").read_text()
     for name, event in Event.known.items():
         (row,) = [
             line for line in text.splitlines() if re.match(rf"\| [^|]*`{name}`[^|]*\|[^|]*\|[^|]*\|[^|]*\|$", line)
