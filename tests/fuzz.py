@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["mailnomic"]):
     from mailnomic.mail.charsets import decode
     from mailnomic.mail.incoming import read_mail
     from mailnomic.notices import views
-    from mailnomic.rulesets.game21 import MECHANICS
+    from mailnomic.rulesets.game21 import RULESET
     from mailnomic.rulesets.importing import BadRuleset, read_ruleset
     from tests.support.table import Table
 
@@ -38,7 +38,7 @@ def commands(data):
 
 def rules(data):
     with suppress(BadRuleset):
-        read_ruleset(storable(decode(data)), MECHANICS)
+        read_ruleset(storable(decode(data)), RULESET)
 
 
 HEAD = "From: =?utf-8?q?A?= <a@example.com>\nTo: game@example.org\nSubject: Re: x\nContent-Type: "

@@ -7,7 +7,7 @@ from mailnomic.app.transaction import Transaction
 from mailnomic.engine import day
 from mailnomic.engine.acts import act
 from mailnomic.engine.facts import NOTE
-from mailnomic.mechanics import judging
+from mailnomic.mechanics import calendar
 from mailnomic.notices import views
 from mailnomic.schedule import Schedule
 
@@ -17,7 +17,7 @@ log = logging.getLogger("mailnomic.day")
 def close_day(transaction: Transaction) -> None:
     game = transaction.game
     start, closing = len(game.state.facts), game.day
-    with act(game), game.under(game.rulebook.numbers.get(judging.RULE, 0)):
+    with act(game), game.under(game.rulebook.number_of(calendar.RULE) or 0):
         day.close_day(game)
     news.spread(transaction, [fact for fact in game.state.facts[start:] if fact.op == NOTE])
     log.info("closing Day %d", closing)
@@ -50,6 +50,6 @@ def close_if_due(transaction: Transaction) -> None:
         close_day(transaction)
     elif transaction.inbox.bookmark("reminded") != transaction.head.dice_serial:
         transaction.inbox.set_bookmark("reminded", transaction.head.dice_serial)
-        log.info("Day %d is waiting for the Emperor", game.day)
+        log.info("Day %d is waiting for verdicts", game.day)
         if address := transaction.addresses.main(game.moderator.id):
             news.send_docket(transaction, address, waiting=True)

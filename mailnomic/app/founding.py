@@ -6,13 +6,12 @@ from typing import NamedTuple
 from mailnomic.app import news
 from mailnomic.app.service import GameService
 from mailnomic.engine.dice import Dice
-from mailnomic.engine.founding import FirstRule, built_in, found
+from mailnomic.engine.founding import found
+from mailnomic.engine.ruleset import FirstRule, Ruleset
 from mailnomic.engine.words import fold
 from mailnomic.files import OperatorError
 from mailnomic.language.message import MAX_NAME
-from mailnomic.language.slots import SEATS
 from mailnomic.mail.addresses import GameAddress
-from mailnomic.rulesets.game21 import MECHANICS
 from mailnomic.store import migrating
 from mailnomic.store.replica import create_head
 
@@ -24,13 +23,15 @@ class Holder(NamedTuple):
 
 def found_game(
     service: GameService,
-    emperor: Holder,
-    scribe: Holder | None,
+    moderator: Holder,
+    clerk: Holder | None,
     seed: str | None = None,
     rules: Sequence[FirstRule] = (),
+    ruleset: Ruleset | None = None,
 ) -> None:
     """In one transaction, schema and all, so that a failure leaves nothing behind."""
-    holders = office_holders(service.address, emperor, scribe)
+    ruleset = ruleset or service.rulesets[0]
+    holders = office_holders(service.address, ruleset, moderator, clerk)
     service.database.create_file()
     with service.database.writing() as connection:
         if migrating.revision_of(connection):
@@ -38,23 +39,21 @@ def found_game(
         migrating.upgrade(connection)
         create_head(connection, seed or Dice().seed, service.clock())
         transaction = service.begin(connection)
-        found(transaction.game, emperor.name, holders[1].name if holders[1:] else None, rules or built_in(MECHANICS))
+        found(transaction.game, ruleset, moderator.name, holders[1].name if holders[1:] else None, rules)
         for holder, person in zip(holders, transaction.game.state.people.values(), strict=True):
             transaction.link(transaction.address(holder.address), person)
             news.welcome(transaction, person)
         service.finish(transaction)
 
 
-def office_holders(game: GameAddress, emperor: Holder, scribe: Holder | None) -> list[Holder]:
-    """The Emperor, and the Scribe if that is someone else, once they are found fit."""
-    holders = [emperor, scribe] if scribe and scribe.address != emperor.address else [emperor]
+def office_holders(game: GameAddress, ruleset: Ruleset, moderator: Holder, clerk: Holder | None) -> list[Holder]:
+    """The moderator, and the clerk if that is someone else, once they are found fit."""
+    holders = [moderator, clerk] if clerk and clerk.address != moderator.address else [moderator]
     for name, address in holders:
         if game.matches(address):
             raise OperatorError(f"{address} is the game's own address, so {name} needs another one.")
-        if len(name) > MAX_NAME or "@" in name or fold(name) in SEATS:
+        if len(name) > MAX_NAME or "@" in name or fold(name) in ruleset.seats:
             raise OperatorError(f"\"{name}\" can't be a name: give a person's own, of at most {MAX_NAME} characters.")
     if len({fold(holder.name) for holder in holders}) < len(holders):
-        raise OperatorError(
-            f"The Emperor and the Scribe have different addresses, but are both called {holders[0].name}."
-        )
+        raise OperatorError(f"The two office holders have different addresses, but are both called {holders[0].name}.")
     return holders

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
@@ -13,12 +13,13 @@ from mailnomic.app.transaction import Transaction
 from mailnomic.config import Config
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.game import Game
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.state import State
 from mailnomic.language.patterns import Word, compile_pattern
 from mailnomic.mail.addresses import GameAddress
 from mailnomic.mail.proof import SenderVerifier
 from mailnomic.notices.rendering import Renderer
-from mailnomic.rulesets.game21 import MECHANICS
+from mailnomic.rulesets.catalogue import RULESETS
 from mailnomic.scripts.sandbox import Sandbox
 from mailnomic.store import migrating
 from mailnomic.store.database import Database
@@ -26,13 +27,14 @@ from mailnomic.store.journal import Journal
 from mailnomic.store.outbox import ANSWER, LEASE_SECONDS, QueuedMail
 from mailnomic.store.replica import Head, Replica, read_head
 
-ALL_MECHANICS = [*MECHANICS, enquiries.COMMANDS, mail_commands.COMMANDS]
-_OPENINGS = [compile_pattern(p).parts[0][0][0] for m in ALL_MECHANICS for c in m.commands for p in c.patterns]
+SERVICES = (enquiries.COMMANDS, mail_commands.COMMANDS)
+_MECHANICS = [*SERVICES, *(mechanic for ruleset in RULESETS for mechanic in ruleset.mechanics)]
+_OPENINGS = [compile_pattern(p).parts[0][0][0] for m in _MECHANICS for c in m.commands for p in c.patterns]
 VERBS = frozenset(each.split("-")[0] for word in _OPENINGS if isinstance(word, Word) for each in word.spellings)
 
 
 def new_game(state: State, dice: Dice | None = None) -> Game:
-    return Game(state, ALL_MECHANICS, Sandbox(), dice or Dice())
+    return Game(state, SERVICES, Sandbox(), dice or Dice())
 
 
 class Dispatcher(Protocol):
@@ -44,14 +46,16 @@ class Dispatcher(Protocol):
 
 
 class GameService:
-    def __init__(self, config: Config, clock: Callable[[], float] = time.time) -> None:
-        self.config, self.clock = config, clock
+    def __init__(
+        self, config: Config, clock: Callable[[], float] = time.time, rulesets: Sequence[Ruleset] = RULESETS
+    ) -> None:
+        self.config, self.clock, self.rulesets = config, clock, rulesets
         self.database = Database(config.database_url)
         self.address = GameAddress(config.game.address)
         self.verifier = SenderVerifier(self.address, config.auth.nameserver, config.auth.trusted_authserv_id)
         self.renderer = Renderer(config)
         self.dispatcher: Dispatcher | None = None  # set by a server; any other process just leaves mail in the outbox
-        self._replica = Replica(self.database)
+        self._replica = Replica(self.database, rulesets)
         self._game = new_game(self._replica.state)
 
     @classmethod
@@ -109,8 +113,8 @@ class Snapshot(NamedTuple):
 class GameViewer:
     """A copy of the game for reading, which follows the journal and holds up no move."""
 
-    def __init__(self, database: Database) -> None:
-        self._replica, self._lock = Replica(database), threading.Lock()
+    def __init__(self, service: GameService) -> None:
+        self._replica, self._lock = Replica(service.database, service.rulesets), threading.Lock()
         self._game = new_game(self._replica.state)
 
     @contextmanager

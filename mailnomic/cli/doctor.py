@@ -68,7 +68,7 @@ def _templates(config: Config) -> str:
 
 
 def _require_an_address_of_its_own(service: GameService) -> None:
-    with GameViewer(service.database).snapshot() as (game, connection, _):
+    with GameViewer(service).snapshot() as (game, connection, _):
         for person in game.state.people.values():
             if any(service.address.matches(each.address) for each in AddressBook(connection).of(person.id)):
                 raise OperatorError(

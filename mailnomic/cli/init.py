@@ -12,11 +12,10 @@ from mailnomic.app.founding import found_game
 from mailnomic.app.service import GameService
 from mailnomic.cli.questions import Answers
 from mailnomic.config import Config, parse_config
-from mailnomic.engine.founding import FirstRule
+from mailnomic.engine.ruleset import FirstRule, Ruleset
 from mailnomic.engine.words import counted, storable
 from mailnomic.files import DATA, OperatorError, create_private
 from mailnomic.mail.charsets import decode
-from mailnomic.rulesets.game21 import MECHANICS
 from mailnomic.rulesets.importing import BadRuleset, read_ruleset
 
 MAX_RULESET_BYTES = 2_000_000
@@ -31,14 +30,14 @@ def config_text(settings: dict[str, Any]) -> str:
     return tomlkit.dumps(document).replace(" Every key is here, at its default.", "")
 
 
-def create_game(answers: Answers, ruleset: Path | None, seed: str | None) -> None:
+def create_game(answers: Answers, rules_file: Path | None, seed: str | None) -> None:
     file, text = answers.folder / "config.toml", config_text(answers.settings)
-    config, rules = parse_config(text, file), _imported(ruleset) if ruleset else []
+    config, rules = parse_config(text, file), _imported(rules_file, answers.ruleset) if rules_file else []
     answers.folder.mkdir(parents=True, exist_ok=True)
     with closing(GameService(config)) as service:
         fresh = service.database.file and not service.database.file.exists()
         try:
-            found_game(service, answers.emperor, answers.scribe, seed and storable(seed), rules)
+            found_game(service, answers.moderator, answers.clerk, seed and storable(seed), rules, answers.ruleset)
         except BaseException:
             if fresh and service.database.file:
                 service.database.file.unlink(missing_ok=True)
@@ -69,14 +68,14 @@ def _lacking_login(config: Config) -> str:
     return f"an app password as {' and '.join(keys)}" if keys else ""
 
 
-def _imported(file: Path) -> list[FirstRule]:
+def _imported(file: Path, ruleset: Ruleset) -> list[FirstRule]:
     if file.stat().st_size > MAX_RULESET_BYTES:
         raise OperatorError(f"The ruleset {file} is larger than {MAX_RULESET_BYTES // 10**6} MB.")
     data = file.read_bytes()
     if data.startswith((b"PK\3\4", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise OperatorError(f"The ruleset {file} is not plain text; save it as text or Markdown.")
     try:
-        return read_ruleset(storable(decode(data)), MECHANICS)
+        return read_ruleset(storable(decode(data)), ruleset)
     except BadRuleset as error:
         raise OperatorError(f"The ruleset {file} can't be used: {error}.") from None
 

@@ -17,11 +17,13 @@ from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli import init as initialising
 from mailnomic.cli import operating, process, questions
 from mailnomic.cli.opening import config_at, opened
+from mailnomic.engine.words import listed
 from mailnomic.files import OperatorError
 from mailnomic.mail.addresses import without_keys
 from mailnomic.mail.charsets import decode
 from mailnomic.notices import views
 from mailnomic.notices.overrides import check_overrides
+from mailnomic.rulesets.catalogue import RULESETS
 from mailnomic.store.audit import discrepancies
 from mailnomic.store.database import StorageError
 
@@ -29,6 +31,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 Numbers = Annotated[list[int] | None, typer.Argument(help="Which ones, by the numbers that the list gives.")]
 ConfigPath = Annotated[str, typer.Option("--config", "-c", help="The game's config.toml, or its folder.")]
 BAD_USAGE = 2
+_RULESETS = listed((each.name for each in RULESETS), "or")
 
 
 def _show_version(wanted: bool) -> None:
@@ -43,7 +46,7 @@ def options(
     config: ConfigPath = "config.toml",
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_show_version)] = False,
 ) -> None:
-    """A server for playing Imperial Nomic by email."""
+    """A server for playing Nomic by email."""
     context.obj = Path(config)
 
 
@@ -63,14 +66,19 @@ def demo(exit: Annotated[bool, typer.Option("--exit", help="Stop after the game.
 def init(
     folder: Annotated[str | None, typer.Argument(help="Where the game is to live.")] = None,
     address: Annotated[str | None, typer.Option(help="The game's own mail address.")] = None,
-    emperor: Annotated[str | None, typer.Option(help='As "Name <address>".')] = None,
+    ruleset: Annotated[str | None, typer.Option(help=f"Which game to play: {_RULESETS}.")] = None,
+    emperor: Annotated[
+        str | None, typer.Option("--emperor", "--moderator", help='Who runs the game, as "Name <address>".')
+    ] = None,
     scribe: Annotated[str | None, typer.Option(help="The same. The Emperor, if left out.")] = None,
     provider: Annotated[str | None, typer.Option(help="gmail, fastmail or microsoft: fills in its servers.")] = None,
-    rules: Annotated[Path | None, typer.Option(help="A ruleset to start from, in place of Game 21's.")] = None,
+    rules: Annotated[
+        Path | None, typer.Option(help="A file of rules to start from, in place of the ruleset's.")
+    ] = None,
     seed: Annotated[str | None, typer.Option(help="Fixes the dice, for tests.")] = None,
 ) -> None:
     """Create a game. It asks for whatever it needs and isn't given."""
-    initialising.create_game(questions.completed(folder, address, emperor, scribe, provider), rules, seed)
+    initialising.create_game(questions.completed(folder, address, ruleset, (emperor, scribe), provider), rules, seed)
 
 
 @app.command()
@@ -137,7 +145,7 @@ def publish(context: typer.Context) -> None:
 @app.command()
 def state(context: typer.Context) -> None:
     """Print the public state as JSON."""
-    with _opened(context) as service, GameViewer(service.database).snapshot() as snapshot:
+    with _opened(context) as service, GameViewer(service).snapshot() as snapshot:
         print(json.dumps(service.address.alone_in_all(views.public_state(snapshot.game)), indent=1))
 
 

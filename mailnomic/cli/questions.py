@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,9 +11,12 @@ import typer
 
 from mailnomic.app.founding import Holder, office_holders
 from mailnomic.config_sections import game_address
+from mailnomic.engine.commands import Role
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.words import listed, storable
 from mailnomic.files import OperatorError, is_text
 from mailnomic.mail.addresses import GameAddress, mailboxes
+from mailnomic.rulesets.catalogue import RULESETS
 
 T = TypeVar("T")
 PROVIDERS: dict[str, dict[str, Any]] = {
@@ -37,20 +40,24 @@ _UNANSWERED = "init needs a folder, --address and --emperor, or answers to its q
 @dataclass
 class Answers:
     folder: Path
-    emperor: Holder
-    scribe: Holder | None
+    ruleset: Ruleset
+    moderator: Holder
+    clerk: Holder | None
     settings: dict[str, Any] = field(default_factory=dict)
 
 
 def completed(
-    folder: str | None, address: str | None, emperor: str | None, scribe: str | None, provider: str | None
+    folder: str | None, address: str | None, ruleset: str | None, holders: Sequence[str | None], provider: str | None
 ) -> Answers:
-    """With the three essentials given, nothing is asked."""
-    asking = not (folder and address and emperor)
+    """`holders` are the moderator and the clerk. With the folder, address and moderator given, nothing is asked."""
+    asking = not (folder and address and holders[0])
     home = _folder(folder) if folder else _ask("A new folder for the game", _folder, "game")
     game = _address(address) if address else _ask("The game's own mail address, which players write to", _address)
-    first = _emperor(game, emperor)
-    answers = Answers(home, first, _scribe(game, first, scribe, asking), {"game.address": game.address})
+    chosen = _ask_for_ruleset() if asking and not ruleset else ruleset_named(ruleset or RULESETS[0].name)
+    first = _moderator(game, chosen, holders[0])
+    answers = Answers(
+        home, chosen, first, _clerk(game, chosen, first, holders[1], asking), {"game.address": game.address}
+    )
     if provider:
         provider = _provider(provider)
     elif asking:
@@ -58,6 +65,18 @@ def completed(
     if provider in PROVIDERS:
         answers.settings |= _provider_settings(provider, game.address, asking)
     return answers
+
+
+def _ask_for_ruleset() -> Ruleset:
+    print("\n".join(f"  {each.name:9} {each.pitch}" for each in RULESETS))
+    return _ask("Which of those games to play", ruleset_named, RULESETS[0].name)
+
+
+def ruleset_named(name: str) -> Ruleset:
+    for ruleset in RULESETS:
+        if ruleset.name == name.lower().replace(" ", ""):
+            return ruleset
+    raise OperatorError(f"The ruleset must be {listed((each.name for each in RULESETS), 'or')}.")
 
 
 def _ask(question: str, read: Callable[[str], T], default: str | None = None, secret: bool = False) -> T:
@@ -99,21 +118,29 @@ def _address(text: str) -> GameAddress:
         raise OperatorError(f"\"{text}\" can't be the game's address: {error}.") from None
 
 
-def _emperor(game: GameAddress, given: str | None) -> Holder:
+def _moderator(game: GameAddress, ruleset: Ruleset, given: str | None) -> Holder:
+    who = f"The {ruleset.title(Role.MODERATOR)}"
+
     def read(text: str) -> Holder:
-        return office_holders(game, _holder(text, "--emperor" if given else "The Emperor"), None)[0]
+        return office_holders(game, ruleset, _holder(text, f"--{who[4:].lower()}" if given else who), None)[0]
 
-    return read(given) if given else _ask("The Emperor, as Name <address>", read)
+    return read(given) if given else _ask(f"{who}, as Name <address>", read)
 
 
-def _scribe(game: GameAddress, emperor: Holder, given: str | None, asking: bool) -> Holder:
+def _clerk(game: GameAddress, ruleset: Ruleset, moderator: Holder, given: str | None, asking: bool) -> Holder | None:
+    who = f"The {ruleset.title(Role.CLERK)}"
+
     def read(text: str) -> Holder:
-        scribe = _holder(text, "--scribe" if given else "The Scribe") if text else None
-        return office_holders(game, emperor, scribe)[-1]
+        clerk = _holder(text, "--scribe" if given else who) if text else None
+        return office_holders(game, ruleset, moderator, clerk)[-1]
 
+    if Role.CLERK not in ruleset.offices:
+        if given:
+            raise OperatorError(f"The ruleset {ruleset.name} has only one office, so leave out --scribe.")
+        return None
     if given or not asking:
         return read(given or "")
-    return _ask("The Scribe, likewise, or nothing if it is the Emperor", read, "")
+    return _ask(f"{who}, likewise, or nothing if it is the {ruleset.title(Role.MODERATOR)}", read, "")
 
 
 def _holder(text: str, who: str) -> Holder:

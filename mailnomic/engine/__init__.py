@@ -1,1 +1,1 @@
-"""What any game of Imperial Nomic needs: state, facts, hooks, settings and dice. Standard library only."""
+"""What any Nomic needs: state, facts, law, hooks, settings and dice. It knows no particular game."""

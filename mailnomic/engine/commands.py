@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from mailnomic.engine.entities import Person
 
@@ -17,6 +17,11 @@ class Role(StrEnum):
     # The two offices, which each ruleset gives its own titles. Stored scripts know them by these words.
     CLERK = "scribe"
     MODERATOR = "emperor"
+
+
+class Office(NamedTuple):
+    title: str  # as it stands after "the"
+    aliases: tuple[str, ...] = ()
 
 
 class Body(Enum):
@@ -36,9 +41,14 @@ class Command:
     run: Callable[..., Any]  # what it returns is for the sender's eyes alone
     body: Body = Body.NONE
     asks: bool = False  # changes nothing, so it needs no proof of the sender
-    outside: bool = False  # about mail rather than the game, so it is given the desk in place of the game
+    outside: bool = False  # about mail rather than the game, so it is given a CommandContext in place of the game
     entrenched: bool = False  # no repeal ends it and no script refuses it
-    as_effect: bool = True  # an Emperor's command that may stand among a rule's effects
+    as_effect: bool = True  # an office's command that may stand among a rule's effects
+    serves_law: bool = False  # as an effect, it works even after its own rule is repealed
+    listed_if: Callable[..., bool] | None = None  # given the game; help and the forms leave it out while this is false
+    grave: bool = False  # one stray click or sentence would cost too much, so its sender is asked first
+    gives_way: bool = False  # to a command that a game's own rule has declared with the same words
+    applies: Callable[..., bool] | None = None  # given the game and the arguments; if false, a rival command is meant
     rewinds: bool = False  # works after the end, and sets off no hook
     prefer: Callable[..., int] | None = None  # given the game, a player and the arguments; the lowest acts first
 
@@ -51,3 +61,4 @@ class Speaker:
     name: str = ""
     invited: bool = False
     formerly: Person | None = None  # who they were, if they left
+    is_law: bool = False  # a rule's effects are speaking, and `person` is only whose seat they speak from

@@ -45,4 +45,5 @@ class Place(Enum):
     WELCOME = auto()  # the Person, or None in an invitation
     FRONT_PAGE = auto()  # None
     SCORES = auto()  # None
+    OWN = auto()  # the Person, under a receipt and on their table: what is waiting for them
     SUBMISSION = auto()  # the Submission, wherever it is shown in public

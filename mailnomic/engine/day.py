@@ -2,7 +2,6 @@
 
 from mailnomic.engine.events import Dawn, Dusk, Judgement
 from mailnomic.engine.game import Game
-from mailnomic.engine.standing import wake
 
 
 def close_day(game: Game) -> None:
@@ -26,7 +25,4 @@ def _dusk(game: Game) -> None:
 def _dawn(game: Game) -> None:
     game.realm.day += 1
     game.note("dawning", "")
-    for sleeper in game.state.players_awake[False]:
-        if (sleeper.asleep_through or 0) < game.day:
-            wake(game, sleeper)
     game.announce(Dawn())

@@ -1,4 +1,4 @@
-"""What a game is made of. Assigning to a field, as in `dog.fleas += 1`, appends a fact to the journal."""
+"""What a game is made of. Assigning to a field, as in `player.score += 1`, appends a fact to the journal."""
 
 from __future__ import annotations
 
@@ -51,10 +51,6 @@ class Entity:
     def __repr__(self) -> str:
         return str(self)
 
-    @classmethod
-    def stored(cls, field: str) -> str:
-        return str(vars(cls)[field].name)
-
     @property
     def exists(self) -> bool:
         return self.id in self.state.tables[self.table]
@@ -64,10 +60,12 @@ class Realm(Entity):
     """The game as a whole. There is one."""
 
     table = "realm"
+    ruleset = Field("")  # its name. Release 1.0.0 stored none, having only one
     day = Field(1)
     moderator_id = Field(0, stored_as="emperor_id")
     clerk_id = Field(0, stored_as="scribe_id")
     winner_id = Field[int | None](None)
+    other_winner_ids = Field[list[int] | None](None)
     over = Field(False)
     paused = Field(False)
     judged_on = Field(0, SEALED)
@@ -121,7 +119,6 @@ class Thing(Entity):
     """A possession, or with no owner a record that a rule keeps. Each subclass is a family with fields of its own."""
 
     table = "things"
-    families: ClassVar[dict[str, type[Thing]]] = {}
     givable: ClassVar[bool] = True
     robbable: ClassVar[bool] = True
     one_each: ClassVar[bool] = False
@@ -136,7 +133,6 @@ class Thing(Entity):
 
     def __init_subclass__(cls, family: str) -> None:
         cls.defaults = cls.defaults | {"family": family}
-        Thing.families[family] = cls
 
     def __str__(self) -> str:
         return self.name or self.kind
@@ -174,16 +170,16 @@ class Submission(Entity):
     day = Field(0)
     title = Field("")
     text = Field("")
-    original = Field[str | None](None)  # the author's text, if the Scribe rewrote it
+    original = Field[str | None](None)  # the author's text, if it was rewritten
     effects = Field("")
     gist = Field("")  # the effects in plain words
     status = Field("undecided")
     verdict = Field[dict[str, Any] | None](None, SEALED)
     held_by = Field[int | None](None)
     decided_on = Field[int | None](None)
-    comment = Field("")  # the Emperor's comment or answer, once public
+    comment = Field("")  # the comment on its verdict, or its answer, once public
     rule_id = Field[int | None](None)  # the rule that it made or changed, or was ignored under
-    displaced = Field[dict[str, Any] | None](None)  # its own effects, if the Emperor's took their place
+    displaced = Field[dict[str, Any] | None](None)  # its own effects, if the verdict's took their place
     repeals = Field[bool | None](None)
     paid = Field(0)
 
@@ -208,12 +204,14 @@ class Law(Entity):
         return self.until is None
 
     def governs(self, submission: Submission | None) -> bool:
-        if submission is None:
+        if submission is None or not self.state.ruleset.numbers_govern:
             return self.until is None
         return self.since <= submission.id and (self.until is None or submission.id < self.until)
 
     def stood_at_dawn(self, submission: Submission) -> bool:
         """Whether it has a say in the legality of a proposal that is judged today."""
+        if not self.state.ruleset.numbers_govern:
+            return self.in_force
         today = self.state.realm.day
         ended_today = self.ended_on == today and self.since <= submission.id
         return self.day < today and (self.governs(submission) or ended_today)

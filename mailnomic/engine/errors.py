@@ -22,7 +22,7 @@ class Unclear(Exception):
 class Ground(Enum):
     """Why the engine itself refuses. Each is upheld by one rule, whose number the receipt cites."""
 
-    THRONE = auto()
+    AUTHORITY = auto()
     NUMBERING = auto()
     OWNERSHIP = auto()
     OUT_OF_PLAY = auto()

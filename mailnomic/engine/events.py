@@ -13,11 +13,12 @@ BEFORE, ON = "before", "on"
 class Event:
     """`on` hooks hear of it afterwards. If it is `droppable`, `before` hooks may first drop or alter it."""
 
-    known: ClassVar[dict[str, type["Event"]]] = {}
     name: ClassVar[str]
     droppable: ClassVar[bool] = False
     alterable: ClassVar[tuple[str, ...]] = ()
     tests_legality: ClassVar[bool] = False
+    done_to: ClassVar[str] = ""  # the field that holds the player whose person is told of it
+    journalled: ClassVar[bool] = True  # each one leaves a note under its name, so it has a history
 
     dropped: bool = field(default=False, init=False)
     altered_by: int | None = field(default=None, init=False)
@@ -25,7 +26,6 @@ class Event:
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             cls.name = name
-            Event.known[name] = cls
 
     @property
     def submission(self) -> Submission | None:
@@ -34,6 +34,14 @@ class Event:
 
     def is_for(self, law: Law) -> bool:
         return True
+
+    def fitted(self, name: str, value: Any) -> Any:
+        """What a script has put in an alterable field, made fit to use. Raises ValueError if it can't be."""
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise ValueError(f"expected a whole number, and got {str(value)[:40]!r}")
+        if value != int(value):
+            raise ValueError(f"expected a whole number, and got {value:g}; divide with // or use round")
+        return max(0, int(value))
 
     def details(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("dropped", "altered_by")}
@@ -51,7 +59,14 @@ def plain(value: Any) -> Any:
 
 
 @dataclass
-class Commanded(Event, name="command"):
+class Unrecorded(Event):
+    """One that comes too often to keep, or that the journal tells of in other words."""
+
+    journalled = False
+
+
+@dataclass
+class Commanded(Unrecorded, name="command"):
     droppable = True
     command: str
     person: Person | None
@@ -64,7 +79,7 @@ class Commanded(Event, name="command"):
 
 
 @dataclass
-class Objection(Event, name="objection"):
+class Objection(Unrecorded, name="objection"):
     """A built-in rule is about to refuse a move. To drop it is to make an exception, which amends that rule."""
 
     droppable = True
@@ -74,7 +89,7 @@ class Objection(Event, name="objection"):
 
 
 @dataclass
-class Change(Event):
+class Change(Unrecorded):
     droppable = True
     alterable = ("amount",)
     player: Player
@@ -95,39 +110,17 @@ class Loss(Change, name="loss"):
 
 
 @dataclass
-class Turn(Event):
-    """A turn in one player's fortunes."""
-
-    droppable = True
-    player: Player
-
-
-@dataclass
-class KnockOut(Turn, name="knockout"):
-    alterable = ("days",)
-    days: int  # beyond today
-
-
-class Waking(Turn, name="waking"):
-    pass
-
-
-class Exaltation(Turn, name="exaltation"):
-    pass
-
-
-@dataclass
 class Victory(Event, name="victory"):
     droppable = True
     person: Person
 
 
 @dataclass
-class Enacted(Event, name="enacted"):
+class Enacted(Unrecorded, name="enacted"):
     rule: Rule
 
 
-class Started(Event, name="start"):
+class Started(Unrecorded, name="start"):
     """A script has come into force. Only that script hears of it."""
 
     def __init__(self, script: Provision) -> None:
@@ -141,23 +134,23 @@ class Started(Event, name="start"):
 
 
 @dataclass
-class Repealed(Event, name="repealed"):
+class Repealed(Unrecorded, name="repealed"):
     rule: Rule
 
 
-class Judgement(Event, name="judgement"):
+class Judgement(Unrecorded, name="judgement"):
     """The first stage of a Day's close."""
 
 
-class Dusk(Event, name="dusk"):
+class Dusk(Unrecorded, name="dusk"):
     """The second stage."""
 
 
-class Dawn(Event, name="dawn"):
+class Dawn(Unrecorded, name="dawn"):
     """The third, with the new Day's number already in place."""
 
 
-class Check(Event, name="check"):
+class Check(Unrecorded, name="check"):
     """The moment, after each step of the game, to see whether anyone has won."""
 
 
@@ -178,3 +171,9 @@ class Custom(Event):
 
     def details(self) -> dict[str, Any]:
         return self.data
+
+
+ENGINE_EVENTS: tuple[type[Event], ...] = (
+    *(Commanded, Objection, Gain, Loss, Victory),
+    *(Enacted, Started, Repealed, Judgement, Dusk, Dawn, Check),
+)

@@ -6,13 +6,15 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Place
 from mailnomic.engine.dice import Dice
-from mailnomic.engine.entities import Person, Player, Provision, Realm, Rule, Submission
+from mailnomic.engine.entities import Entity, Person, Player, Provision, Realm, Rule, Submission
 from mailnomic.engine.errors import Ground, Refusal
 from mailnomic.engine.events import BEFORE, ON, Check, Event, Objection, plain
 from mailnomic.engine.facts import EVERYONE, NOTE, Fact, History, NoHistory, Reader
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.rulebook import Rulebook, Scripts
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.settings import Setting
 from mailnomic.engine.state import State
 
@@ -25,17 +27,27 @@ class Enactment(NamedTuple):
     rule: Rule | None = None
     since: int = 0
     by_script: bool = False
+    under_way: bool = False  # false when no effects are running
 
 
 class Game:
-    def __init__(self, state: State, mechanics: Sequence[Mechanic], scripts: Scripts, dice: Dice) -> None:
-        self.state, self.mechanics, self.scripts, self.dice = state, mechanics, scripts, dice
+    def __init__(self, state: State, services: Sequence[Mechanic], scripts: Scripts, dice: Dice) -> None:
+        """`services` are the server's own commands, such as `help`, which every ruleset gets."""
+        self.state, self._services, self.scripts, self.dice = state, services, scripts, dice
         self.history: History = NoHistory()
         self.enactment = Enactment()
         self.vetoable = False  # whether a hook's refusal stops the whole command
         self.trial_for: Reader | None = None
         self.faults: dict[Provision, str] = {}  # scripts that failed in this act; kept through a rollback
         self._rulebook: Rulebook | None = None
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.state.ruleset
+
+    @property
+    def mechanics(self) -> list[Mechanic]:
+        return [*self.ruleset.mechanics, *self._services]
 
     @property
     def rulebook(self) -> Rulebook:
@@ -59,14 +71,27 @@ class Game:
     def clerk(self) -> Person:
         return self.state.people[self.realm.clerk_id]
 
+    def title(self, role: Role = Role.MODERATOR) -> str:
+        """What this game calls an office, as it stands after "the"."""
+        return self.ruleset.title(role)
+
     @property
-    def ruler(self) -> str:
-        """Whom to name for one of the Emperor's commands, at the start of a sentence: a script may be giving it."""
-        return str(self.enactment.rule) if self.enactment.by_script else "The Emperor"
+    def authority(self) -> str:
+        """Who is giving a moderator's command, for the start of a sentence: the moderator, or else a rule."""
+        rule, since = self.enactment.rule, self.enactment.since
+        if not self.enactment.under_way:
+            return f"The {self.title()}"
+        return str(rule) if rule and rule.title else f"P{since}" if since else "The law"
 
     @property
     def winner(self) -> Person | None:
+        """The first, if several won together."""
         return self.state.people.get(self.realm.winner_id or 0)
+
+    @property
+    def winners(self) -> list[Person]:
+        ids = [self.realm.winner_id, *(self.realm.other_winner_ids or ())]
+        return [self.state.people[id] for id in ids if id]
 
     def holder_of(self, role: Role) -> Person | None:
         """None, if the role is not an office."""
@@ -79,12 +104,12 @@ class Game:
         return self.rulebook.value(setting, submission)
 
     def in_force(self, mechanic: Mechanic) -> bool:
-        number = self.rulebook.numbers.get(mechanic)
-        return number is not None and self.state.rules[number].in_force
+        number = self.rulebook.number_of(mechanic)
+        return number is not None and (number == 0 or self.state.rules[number].in_force)
 
     def refusal(self, reason: str, by: Mechanic | Ground | None = None) -> Refusal:
         """Cites the rule that is acting, unless another is named and this game has it."""
-        return Refusal(reason, (by and self.rulebook.numbers.get(by)) or self.state.rule)
+        return Refusal(reason, (by and self.rulebook.number_of(by)) or self.state.rule)
 
     def object_to(self, player: Player, ground: str, reason: str, other: Player | None = None) -> None:
         """Refuses the move, unless a later rule makes an exception. Scripts know it by `ground`, so that must stay."""
@@ -97,6 +122,21 @@ class Game:
         self.note("roll", "", **roll, purpose=purpose)
         return value
 
+    # What the mechanics have to show
+
+    def parts(self, place: Place, subject: object = None) -> list[Block]:
+        return [block for where, part in self.rulebook.parts if where is place for block in part(self, subject)]
+
+    def condition(self, player: Player) -> str:
+        """A word for the state that the player is in, if that is out of the ordinary."""
+        return next(filter(None, (describe(player) for describe in self.rulebook.conditions)), "")
+
+    def api_keys(self, entity: Entity) -> dict[str, Any]:
+        own = (
+            keys for mechanic in self.ruleset.mechanics for table, keys in mechanic.api_keys if table == entity.table
+        )
+        return {name: value for keys in own for name, value in keys(self, entity).items()}
+
     # Telling
 
     def note(self, event: str, text: str, /, audience: int = EVERYONE, **details: Any) -> None:
@@ -106,6 +146,13 @@ class Game:
     def allows(self, event: Event) -> bool:
         """Put an effect to the other rules, which may alter or drop it."""
         self._call_hooks(BEFORE, event)
+        return not event.dropped
+
+    def allows_or_tells(self, event: Event, prevention: str) -> bool:
+        """Like `allows`, but a rule that drops the event is named in the journal, with what it prevented."""
+        if not self.allows(event):
+            with self.under(event.altered_by or 0):
+                self.note("altered", f"Rule {self.state.rule} {prevention}.")
         return not event.dropped
 
     def announce(self, event: Event) -> None:
@@ -139,7 +186,7 @@ class Game:
     @contextmanager
     def enacting(self, enactment: Enactment) -> Iterator[None]:
         """Commands given in here are that rule's effects."""
-        outer, self.enactment = self.enactment, enactment
+        outer, self.enactment = self.enactment, enactment._replace(under_way=True)
         try:
             yield
         finally:

@@ -1,5 +1,6 @@
 """What players can have. Counters and currencies are balances; anything else is a family of things."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,20 +28,22 @@ class Kind:
     name: str
     family: str
     price: Setting[int] | None = None
-    currency: str = "Groats"
+    currency: str = ""  # that its price is in, if not the ruleset's own
     secret: bool = False
     negative: bool = False
     rule: int | None = None  # the rule that declared it
+    thing: type[Thing] | None = None  # None for a balance
+    is_score: bool = False  # the ruleset's own currency
 
     @classmethod
-    def declared(cls, terms: dict[str, Any], rule: int | None) -> "Kind":
+    def declared(cls, terms: dict[str, Any], rule: int | None, families: dict[str, type[Thing]]) -> "Kind":
         name, family, price = terms["name"], terms["family"], None
         if terms.get("price"):
-            measure = Thing.families[family].priced_by
+            measure = families[family].priced_by
             stem = "_".join(fold(name).split())
             price = Setting(f"{stem}.{measure}", terms["price"], f"the {measure} of {one(name)}", least=1)
         flags = {flag: terms[flag] for flag in ("currency", "secret", "negative") if flag in terms}
-        return cls(name, family, price, rule=rule, **flags)
+        return cls(name, family, price, rule=rule, thing=families.get(family), **flags)
 
     def __str__(self) -> str:
         return self.name
@@ -51,15 +54,12 @@ class Kind:
 
     @cached_property
     def spellings(self) -> set[str]:
-        return {self.key, plural(self.key), singular(self.key), self.key + "s", self.key.removesuffix("s")}
-
-    @cached_property
-    def thing(self) -> type[Thing] | None:
-        return Thing.families.get(self.family)
+        key = self.key
+        return {key, plural(key), singular(key), _stem(key), key + "s", key.removesuffix("s"), key + "es"}
 
     @cached_property
     def field(self) -> str:
-        return SCORE if self is GROATS else BALANCE + singular(self.key)
+        return SCORE if self.is_score else BALANCE + _stem(self.key)
 
     @property
     def givable(self) -> bool:
@@ -79,7 +79,7 @@ class Kind:
         return len(self.things_of(player)) if self.thing else int(player.values.get(self.field, 0))
 
     def phrase(self, amount: int) -> str:
-        """`3 Groats`, `2 Valour`, `a Crown`, `the title Hero`."""
+        """`3 Florins`, `2 Valour`, `a Crown`, `the title Hero`."""
         if self.thing is Title:
             return f"the title {self.name}"
         if self.thing:
@@ -87,12 +87,17 @@ class Kind:
         return f"{amount} {singular(self.name) if abs(amount) == 1 else self.name}"
 
 
-GROATS = Kind("Groats", CURRENCY)
+def _stem(key: str) -> str:
+    """Balances are stored under this, so it must never change, even where it is bad English: `cookies` is `cooky`."""
+    for ending, instead in (("(?<=ss|ch|sh)es$|(?<=x)es$", ""), ("(?<=..[^aeiou])ies$", "y"), ("(?<=[^sui])s$", "")):
+        if re.search(ending, key):
+            return re.sub(ending, instead, key)
+    return key
 
 
 @dataclass(frozen=True)
 class Goods:
-    """What a command asks to move: `3 groats`, `all groats` (no amount), `cosh`, `dog Rex`."""
+    """What a command asks to move: `3 florins`, `all florins` (no amount), `hat`, `horse Dobbin`."""
 
     kind: Kind
     amount: int | None = 1

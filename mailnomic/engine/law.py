@@ -47,7 +47,7 @@ def end(game: Game, law: Law, until: int) -> None:
 
 def provide(game: Game, sort: str, name: str, value: Any, otherwise_of: int | None = None) -> Provision:
     """Add a version. It belongs to the rule whose effects are running, if any are."""
-    rule, since, _ = game.enactment
+    rule, since = game.enactment.rule, game.enactment.since
     owner = rule.id if rule else otherwise_of
     return game.state.create(Provision, sort=sort, name=name, value=value, rule_id=owner, day=game.day, since=since)
 

@@ -8,11 +8,13 @@ from mailnomic.engine.errors import Ground, Refusal
 from mailnomic.engine.events import Commanded
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
+from mailnomic.engine.victory import won
 
 
 def perform(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, named: Player | None) -> str | None:
     """With no player named, the first that may do it acts. Raises Refusal or Unclear, having changed nothing."""
-    with game.under(offer.rule):
+    enacting = game.enactment.rule if speaker.is_law and not offer.in_force else None
+    with game.under(enacting.id if enacting and offer.command.serves_law else offer.rule):
         refusals = []
         for player in _candidates(game, offer, args, speaker, named):
             try:
@@ -73,13 +75,13 @@ def objections(
 ) -> list[Refusal]:
     """What bars a command before any of it is tried."""
     command, bars = offer.command, []
-    if bar := _wrong_sender(game, command.role, speaker, player):
+    if not speaker.is_law and (bar := _wrong_sender(game, command.role, speaker, player)):
         bars.append(bar)
     if game.realm.over and not (command.asks or command.outside or command.rewinds):
-        bars.append(game.refusal(f"The game is over: {game.winner} has won.", Ground.GAME_OVER))
-    if not offer.in_force:
-        fate = "no longer has that script" if game.state.rules[offer.rule].in_force else "has been repealed"
-        bars.append(game.refusal(f"That command has ended, as the rule {fate}."))
+        bars.append(game.refusal(f"The game is over: {won(game)}.", Ground.GAME_OVER))
+    if not offer.is_open_to(speaker):
+        why = "no longer has that script" if game.state.rules[offer.rule].in_force else "has been repealed"
+        bars.append(game.refusal(f"That command has ended, as the rule {why}."))
     elif isinstance(offer.law, Provision):
         bars += _script_objections(game, offer.law, args)
     return bars
@@ -87,7 +89,7 @@ def objections(
 
 def _script_objections(game: Game, script: Provision, args: dict[str, Any]) -> list[Refusal]:
     if script.fault or script in game.faults:
-        return [game.refusal("The rule's script is suspended until the Emperor mends it.")]
+        return [game.refusal(f"The rule's script is suspended until the {game.title()} mends it.")]
     earlier = [arg for arg in args.values() if isinstance(arg, Submission) and not script.governs(arg)]
     reason = f"Rule {script.rule_id} governs only submissions from number {script.since}."
     return [game.refusal(reason, Ground.NUMBERING)] if earlier else []
@@ -96,16 +98,16 @@ def _script_objections(game: Game, script: Provision, args: dict[str, Any]) -> l
 def _wrong_sender(game: Game, role: Role, speaker: Speaker, player: Player | None) -> Refusal | None:
     person = speaker.person
     if role is Role.MODERATOR and person != game.moderator:
-        return game.refusal(f"Only the Emperor, {game.moderator}, may do that.", Ground.THRONE)
+        return game.refusal(f"Only the {game.title(role)}, {game.moderator}, may do that.", Ground.AUTHORITY)
     if role is Role.CLERK and person != game.clerk:
-        return game.refusal(f"Only the Scribe, {game.clerk}, may do that.")
+        return game.refusal(f"Only the {game.title(role)}, {game.clerk}, may do that.")
     if role is not Role.ANYONE and person is None:
         return game.refusal('You are not in the game. Send "join" first.', Ground.OWNERSHIP)
     if player and player.person != person:
         return game.refusal(f"{player} is {player.person}'s player, not yours.", Ground.OWNERSHIP)
     if role is Role.PLAYER and person and player is None:
-        remedy = "recruit" if person.joined else "join"
-        return game.refusal(f'You have no player to do it. Send "{remedy}" first.', Ground.OWNERSHIP)
+        remedy = ' Send "help" for what you can do.' if person.joined else ' Send "join" first.'
+        return game.refusal(f"You have no player to do it.{remedy}", Ground.OWNERSHIP)
     return None
 
 
@@ -113,7 +115,10 @@ def _out_of_play(game: Game, offer: Offer, args: dict[str, Any], player: Player 
     if offer.command.role is Role.MODERATOR:
         return []
     gone = [each for each in (player, *args.values()) if isinstance(each, Player) and not each.in_play]
-    return [game.refusal(f"{each} is Exalted, and out of play.", Ground.OUT_OF_PLAY) for each in gone]
+    return [
+        game.refusal(f"{each} is {game.condition(each) or 'gone'}, and out of play.", Ground.OUT_OF_PLAY)
+        for each in gone
+    ]
 
 
 def _vetoes(game: Game, event: Commanded) -> list[Refusal]:

@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from mailnomic.engine.commands import Command
-from mailnomic.engine.entities import Law, Provision, Submission
+from mailnomic.engine.commands import Command, Speaker
+from mailnomic.engine.content import Place
+from mailnomic.engine.entities import Law, Player, Provision, Submission
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Event
-from mailnomic.engine.kinds import GROATS, Kind
-from mailnomic.engine.mechanic import Hinter, Mechanic
+from mailnomic.engine.kinds import Kind
+from mailnomic.engine.mechanic import Goal, Hinter, Mechanic, Part
 from mailnomic.engine.settings import Setting
 from mailnomic.engine.state import State
 from mailnomic.engine.words import fold
@@ -53,11 +54,14 @@ class Offer:
     def in_force(self) -> bool:
         return self.law is None or self.law.in_force or self.command.entrenched
 
+    def is_open_to(self, speaker: Speaker) -> bool:
+        return self.in_force or (speaker.is_law and self.command.serves_law)
+
 
 class Scripts(Protocol):
     """The sandbox, as the engine sees it."""
 
-    def inspect(self, source: str) -> dict[str, Any]:
+    def inspect(self, game: Game, source: str) -> dict[str, Any]:
         """What a script declares, as JSON. Raises Unclear, with the line, if it is faulty."""
 
     def doubts(self, game: Game, manifest: dict[str, Any]) -> list[str]:
@@ -74,10 +78,14 @@ class Rulebook:
         self.offers: list[Offer] = []
         self.hooks: dict[tuple[str, str], list[Hook]] = {}
         self.hints: list[Hinter] = []
-        self.numbers: dict[Mechanic | Ground, int] = {}
+        self.parts: list[tuple[Place, Part]] = []
+        self.conditions: list[Callable[[Player], str]] = []
+        self.goal: Goal | None = None
+        self._numbers: dict[str | Ground, int] = {}
+        self._ruleset = ruleset = state.ruleset
         self.settings: dict[str, Setting[Any]] = {}
         self.setting_rules: dict[str, int | None] = {}
-        self.kinds: dict[str, Kind] = {GROATS.key: GROATS}
+        self.kinds: dict[str, Kind] = {ruleset.currency.key: ruleset.currency} if ruleset.currency else {}
         self._versions: dict[str, list[Provision]] = {}
         rules = {rule.mechanic: rule for rule in state.rules.values()}
         for mechanic in mechanics:
@@ -92,11 +100,13 @@ class Rulebook:
         self._spellings = {spelling: kind for kind in self.kinds.values() for spelling in kind.spellings} | self.kinds
 
     def _add_mechanic(self, mechanic: Mechanic, number: int, law: Law | None) -> None:
-        self.numbers[mechanic] = number
-        if mechanic.upholds:
-            self.numbers[mechanic.upholds] = number
+        self._numbers |= dict.fromkeys([*mechanic.names, *mechanic.upholds], number)
         self._add_conduct(mechanic.commands, mechanic.hooks, number, law)
-        self.hints += mechanic.hints if law is None or law.in_force else []
+        self.conditions += mechanic.conditions
+        if law is None or law.in_force:
+            self.hints += mechanic.hints
+            self.parts += mechanic.parts
+            self.goal = next(iter(mechanic.goals), self.goal)
         self.kinds |= {kind.key: kind for kind in mechanic.kinds}
         for setting in mechanic.settings:
             self.settings[setting.name], self.setting_rules[setting.name] = setting, number
@@ -108,7 +118,9 @@ class Rulebook:
             hooks = [] if provision.fault else scripts.hooks(provision)
             self._add_conduct(scripts.commands(provision), hooks, provision.rule_id or 0, provision)
         elif provision.in_force:
-            kind = self.kinds[provision.name] = Kind.declared(provision.value, provision.rule_id)
+            kind = self.kinds[provision.name] = Kind.declared(
+                provision.value, provision.rule_id, self._ruleset.families
+            )
             if kind.price:
                 self.settings[kind.price.name], self.setting_rules[kind.price.name] = kind.price, provision.rule_id
                 self._versions.pop(kind.price.name, None)  # declaring it again sets its price afresh
@@ -120,15 +132,23 @@ class Rulebook:
         for moment, event, run in hooks:
             self.hooks.setdefault((moment, event), []).append(Hook(number, law, run))
 
+    def number_of(self, upheld: Mechanic | Ground) -> int | None:
+        """Of its rule, in force or not: 0 if it needs none, and None if this game lacks it."""
+        return self._numbers.get(upheld if isinstance(upheld, Ground) else upheld.name)
+
     def value(self, setting: Setting[T], submission: Submission | None = None) -> T:
         """The latest version that governs the submission, or with none the latest in force."""
         for version in reversed(self._versions.get(setting.name, ())):
             if version.governs(submission):
                 return version.value  # type: ignore[no-any-return]
-        return setting.default
+        return self._ruleset.defaults.get(setting.name, setting.default)  # type: ignore[no-any-return]
 
     def value_named(self, name: str) -> Any:
         return self.value(self.settings[name])
+
+    def currency_of(self, kind: Kind) -> Kind | None:
+        """What it is paid for in."""
+        return self.kind(kind.currency) if kind.currency else self._ruleset.currency
 
     def kind(self, name: str) -> Kind | None:
         return self._spellings.get(fold(name))

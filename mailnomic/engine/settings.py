@@ -34,7 +34,7 @@ _BLANK = re.compile(r"\{([\w.]+)(?::(\w+)|\?([^|{}]*)\|([^{}]*))?\}")
 
 
 def fill_in(wording: str, value_of: Callable[[str], Any]) -> str:
-    """Fills the blanks `{dog.price}`, `{dog.price:Groat}` and `{win.alone?if yes|if no}`."""
+    """Fills the blanks `{hat.price}`, `{hat.price:Florin}` and `{hat.needed?if yes|if no}`."""
 
     def filled(blank: re.Match[str]) -> str:
         name, noun, if_yes, if_no = blank.groups()

@@ -1,11 +1,16 @@
 """The game in memory. It changes only by facts, so it can be rolled back, replayed and kept up to date."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from mailnomic.engine.entities import SCORE, TABLES, Entity, Person, Player, Provision, Realm, Rule, Submission, Thing
 from mailnomic.engine.facts import CREATE, EVERYONE, NOTE, REMOVE, SET, Fact
 from mailnomic.engine.words import fold
+
+if TYPE_CHECKING:
+    from mailnomic.engine.ruleset import Ruleset
 
 E = TypeVar("E", bound=Entity)
 
@@ -44,8 +49,14 @@ def _name_in_use(who: Person | Player) -> str | None:
     return fold(who.name) if who.left_on is None else None
 
 
+class UnknownRuleset(LookupError):
+    pass
+
+
 class State:
-    def __init__(self) -> None:
+    def __init__(self, rulesets: Sequence[Ruleset] = ()) -> None:
+        """The realm says which of the rulesets it has. With none, facts can be replayed, but no rule can run."""
+        self._rulesets = {each.name: each for each in rulesets} | ({"": rulesets[0]} if rulesets else {})
         self.tables: dict[str, dict[int, Any]] = {table: {} for table in TABLES}
         self.people: dict[int, Person] = self.tables[Person.table]
         self.players: dict[int, Player] = self.tables[Player.table]
@@ -88,6 +99,14 @@ class State:
     def realm(self) -> Realm:
         return cast(Realm, self.tables[Realm.table][1])
 
+    @property
+    def ruleset(self) -> Ruleset:
+        realm = self.tables[Realm.table].get(1)
+        name = realm.ruleset if realm else ""
+        if name not in self._rulesets:
+            raise UnknownRuleset(f'The game is played under the ruleset "{name}", which this release does not have.')
+        return self._rulesets[name]
+
     def named(self, name: str) -> Person | Player | None:
         key = fold(name)
         found: list[Person | Player] = [*self.players_by_name[key], *self.people_by_name[key]]
@@ -108,7 +127,9 @@ class State:
         self.counters[cls.table] = max(id, self.counters.get(cls.table, 0))
         given = {name: value for name, value in (cls.defaults | values).items() if value is not None}
         self.record(CREATE, cls.table, id, new=given)
-        return cast(E, self.tables[cls.table][id])
+        made = self.tables[cls.table][id]
+        assert isinstance(made, cls), f"no mechanic of this ruleset declares {cls.__name__}"
+        return made
 
     def set(self, entity: Entity, field: str, value: Any, audience: int = EVERYONE, text: str = "") -> None:
         old = entity.values.get(field)
@@ -160,7 +181,9 @@ class State:
             self._drop(fact.subject, fact.entity)
 
     def load(self, table: str, id: int, values: dict[str, Any]) -> None:
-        cls = Thing.families.get(values["family"], Thing) if table == Thing.table else TABLES[table]
+        cls = TABLES[table]
+        if cls is Thing and self._rulesets:
+            cls = self.ruleset.families.get(values["family"], Thing)
         entity = self.tables[table][id] = cls(self, id, values)
         for index in self._indexes[table]:
             index.add(entity)

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+
+from pluralizer import Pluralizer
 
 STRAIGHT_QUOTES = str.maketrans("‘’‚‛ʼ“”„‟«»", '\'\'\'\'\'""""""')
 INVISIBLE = re.compile("[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
+_PLURALIZER = Pluralizer()  # type: ignore[no-untyped-call]
+_VOWEL_SOUND = re.compile(r"(?i)heir|hono|hones|hour|(?!eu|ewe|onc?e\b|uni[^dmn]|u[bcfklrstv][aeiou])[aeiou]")
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -26,22 +30,21 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("", text)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def plural(noun: str) -> str:
-    if re.search("(ss|x|z|ch|sh)$", noun):
-        return noun + "es"
-    if re.search("[^aeiou]y$", noun):
-        return noun[:-1] + "ies"
-    return noun if noun.endswith("s") else noun + "s"
+    return _inflected(noun, _PLURALIZER.plural)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def singular(noun: str) -> str:
-    if re.search("(ss|x|ch|sh)es$", noun):
-        return noun[:-2]
-    if re.search("..[^aeiou]ies$", noun):
-        return noun[:-3] + "y"
-    return noun[:-1] if re.search("[^sui]s$", noun) else noun
+    return _inflected(noun, _PLURALIZER.singular)
+
+
+def _inflected(noun: str, inflect: Callable[[str], str]) -> str:
+    """In "Bag of Gold", it is the Bag that changes."""
+    head, of, rest = noun.partition(" of ")
+    before, space, word = head.rpartition(" ")
+    return before + space + inflect(word) + of + rest if word else noun
 
 
 def counted(number: int, noun: str) -> str:
@@ -49,7 +52,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def one(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
 
 
 def listed(words: Iterable[object], last: str = "and") -> str:

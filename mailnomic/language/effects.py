@@ -1,4 +1,4 @@
-"""A rule's effects: the Emperor's commands, and perhaps a script, that run when it takes effect."""
+"""A rule's effects: the moderator's commands, and perhaps a script, that run when it takes effect."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def rehearse(game: Game, effects: str) -> str:
                 _run(game, line, "would be refused today")
         gist = [fact.text for fact in game.state.facts[start:] if fact.op == NOTE and PUBLIC.may_know(fact.audience)]
         if script is not None:
-            manifest = game.scripts.inspect(script)
+            manifest = game.scripts.inspect(game, script)
             gist += [_described(manifest), *game.scripts.doubts(game, manifest)]
     return "\n".join(filter(None, gist))
 
@@ -53,14 +53,14 @@ def carry_out(game: Game, effects: str, rule: Rule | None, since: int, replacing
 
 def decree(game: Game, line: str, text: str = "") -> None:
     """Give an office's command on a rule's behalf."""
-    order = understand(game, Speaker(game.moderator), line)
+    order = understand(game, Speaker(game.moderator, is_law=True), line)
     if not isinstance(order, Order):
-        raise Unclear("An effect must be one of the Emperor's commands.")
+        raise Unclear(f"An effect must be one of the {game.title()}'s commands.")
     command = order.offer.command
     holder = game.holder_of(command.role)
     if holder is None or not command.as_effect or command.outside or command.asks:
         raise Unclear("That command can't be an effect.")
-    perform(game, order.offer, _with_text(order, text), Speaker(holder), None)
+    perform(game, order.offer, _with_text(order, text), Speaker(holder, is_law=True), None)
 
 
 def compel(game: Game, player: Player, line: str, text: str) -> bool:
@@ -96,7 +96,7 @@ def _run(game: Game, line: str, fate: str) -> None:
 
 def _install(game: Game, source: str, rule: Rule, since: int, replacing: bool) -> None:
     try:
-        manifest = game.scripts.inspect(source)
+        manifest = game.scripts.inspect(game, source)
     except Unclear as unclear:
         game.note("misfire", f"The script of {rule} could not be started. {unclear.reason}")
         return

@@ -80,7 +80,7 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext)
 def _act(game: Game, speaker: Speaker, order: Order) -> str | None:
     command, start = order.offer.command, len(game.state.facts)
     if game.trial_for and game.trial_for.is_moderator and order.actor and command.role in (Role.PLAYER, Role.PERSON):
-        speaker = Speaker(order.actor.person)  # to see a rule work, the Emperor may try anyone's move
+        speaker = Speaker(order.actor.person)  # to see a rule work, the moderator may try anyone's move
     with act(game):
         remark = perform(game, order.offer, order.args, speaker, order.actor)
         if not command.rewinds:

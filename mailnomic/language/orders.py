@@ -93,12 +93,14 @@ def _order(game: Game, speaker: Speaker, words: Words) -> Order | None:
 
 def _rank(game: Game, speaker: Speaker, fit: Fit) -> tuple[int, ...]:
     """Where several commands fit, the most exact one that the sender may give is meant, and then the newest."""
-    offer = fit.offer
-    holder = game.holder_of(offer.command.role)
-    protected = offer.command.entrenched or offer.command.outside
-    newest = offer.law.id if offer.law else 0
+    offer, command = fit.offer, fit.offer.command
+    holder = game.holder_of(command.role)
+    applies = command.applies is None or command.applies(game, fit.args)
+    protected = (command.entrenched or command.outside) and not fit.is_free
     may = holder is None or holder == speaker.person
-    return offer.in_force, protected and not fit.is_free, fit.fixed_words, may, bool(holder), offer.rule, newest
+    newest = offer.law.id if offer.law else 0
+    precedence = offer.is_open_to(speaker), applies, not command.gives_way, protected
+    return *precedence, fit.fixed_words, may, bool(holder), offer.rule, newest
 
 
 def _addressed(game: Game, speaker: Speaker, text: str) -> Order | Player | None:

@@ -10,13 +10,11 @@ from rapidfuzz.distance import OSA
 
 from mailnomic.engine.entities import Person, Player, Rule, Submission, Thing
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Goods, Kind
-from mailnomic.engine.words import STRAIGHT_QUOTES, fold, listed, one, plural
+from mailnomic.engine.kinds import Goods, Kind
+from mailnomic.engine.words import STRAIGHT_QUOTES, fold, listed, one, plural, singular
 from mailnomic.language.message import MAX_DIGITS, MAX_NAME, MAX_TEXT
 from mailnomic.language.tokens import unquoted
 
-SEATS = {"tie": "the Emperor", "emperor": "the Emperor", "ths": "the Scribe", "scribe": "the Scribe"}
-SEATS["tiw"] = "the Weaponsmith"
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen twenty".split())}
 _ARTICLE = re.compile(r"(?:an?|the|my) ", re.I)
@@ -92,6 +90,8 @@ def player(game: Game, text: str) -> Player:
 
 def person(game: Game, text: str) -> Person:
     found = _look_up(text, game.state.named)
+    if isinstance(found, Player) and found.name == found.person.name:
+        return found.person
     if isinstance(found, Player):
         raise Miss(f"{found} is a player of {found.person}'s, and this takes a person.")
     if not isinstance(found, Person):
@@ -101,7 +101,7 @@ def person(game: Game, text: str) -> Person:
 
 def target(game: Game, text: str) -> Player | str:
     """A player, or the name of a seat."""
-    seat: str | None = _look_up(text, lambda name: SEATS.get(fold(name)))
+    seat: str | None = _look_up(text, lambda name: game.ruleset.seats.get(fold(name)))
     return seat or player(game, text)
 
 
@@ -158,12 +158,16 @@ def goods(game: Game, text: str) -> Goods:
     if named := _named_goods(game, text):
         return named
     if text.isdecimal():
-        raise Miss(f'Say {text} of what, as in "{text} groats".')
-    if isinstance(someone := game.state.named(text), Player):
+        money = game.ruleset.currency
+        raise Miss(f"Say {text} of what" + (f', as in "{money.phrase(int(text[:MAX_DIGITS]))}".' if money else "."))
+    if isinstance(someone := game.state.named(text), Player) and someone.name != someone.person.name:
         raise Miss(f'{someone} is a player. To hand one over, write "give player {someone} to" and a person.')
     found = _kind_in(game, _TITLE.sub("", text), "")
     said = fold(text)
-    if said.endswith(plural(found.key)) and not (found.thing and said.endswith(found.key)):
+    is_plural = said.endswith(plural(found.key)) and (
+        found.thing or plural(found.key) != singular(found.key) or said == found.key
+    )
+    if is_plural and not (found.thing and said.endswith(found.key)):
         raise Miss(f"Say how many {plural(found.name)}.")
     return Goods(found)
 
@@ -187,9 +191,10 @@ def _named_goods(game: Game, text: str) -> Goods | None:
 
 
 def price(game: Game, text: str) -> Goods:
-    found = goods(game, text) if " " in text else Goods(GROATS, number(game, text))
+    money = game.ruleset.currency
+    found = Goods(money, number(game, text)) if money and " " not in text else goods(game, text)
     if found.kind.thing or not found.amount:
-        raise Miss("A price is a number of Groats, or of another currency.")
+        raise Miss("A price is a number of some currency.")
     return found
 
 
@@ -266,6 +271,20 @@ def quote(game: Game, words: str) -> str:
     return unquoted(words)
 
 
+def office(game: Game, text: str) -> str:
+    """The word by which it is stored."""
+    titles = game.ruleset.offices.items()
+    roles = {fold(name): role.value for role, each in titles for name in (each.title, *each.aliases)}
+    found: str | None = _look_up(text, lambda name: roles.get(fold(name)))
+    if found is None:
+        raise Miss(f'"{text}" is not {listed(office_titles(game), "or")}.', lambda: office_titles(game))
+    return found
+
+
+def office_titles(game: Game) -> list[str]:
+    return [each.title for each in game.ruleset.offices.values()]
+
+
 def choice_of(choices: list[str]) -> SlotType:
     by_key = {fold(choice): choice for choice in choices}
 
@@ -283,6 +302,7 @@ SLOT_TYPES = {
     "person": SlotType(person, options=person_names),
     "target": SlotType(target, options=player_names),
     "anyone": SlotType(anyone),
+    "office": SlotType(office, options=office_titles),
     "number": SlotType(number, longest=1),
     "integer": SlotType(integer, longest=1),
     "kind": SlotType(kind, options=lambda game: [each.name for each in game.rulebook.kinds.values()]),

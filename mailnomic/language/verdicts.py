@@ -1,4 +1,4 @@
-"""The Emperor's short ways: a bare "Accepted." in reply to a notice, or typed under a proposal in the docket."""
+"""The moderator's short ways: a bare "Accepted." in reply to a notice, or typed under a proposal in the docket."""
 
 import re
 

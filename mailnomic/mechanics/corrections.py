@@ -1,32 +1,24 @@
-"""Rule 2: the Emperor's word is final, so the Emperor can correct anything. This is how a rule is kept by hand."""
+"""The moderator can correct anything. This is how a rule is kept by hand."""
 
-from mailnomic.engine import holdings, standing, undo
+from mailnomic.engine import holdings, undo
 from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Person, Player, Thing
 from mailnomic.engine.errors import Ground, Unclear
-from mailnomic.engine.facts import NOTE, PUBLIC
+from mailnomic.engine.facts import EVERYONE, NOTE, PUBLIC, SEALED
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.victory import declare_winners
 from mailnomic.engine.words import with_reason
 from mailnomic.mechanics import players
-from mailnomic.mechanics.gifts import HandedOver
 
-RULE = Mechanic(
-    "corrections",
-    "The Last Word",
-    """Whatever the Emperor decides is settled, and there is no appeal.""",
-    reading="""The Emperor can put any part of the game right by command, and each correction is public. Corrections
-    reach Exalted players too.""",
-    known_as="What TIE Says Goes",
-    essential=True,
-)
+RULE = Mechanic("corrections", causes=["award", "fine", "confiscation"], serves_law=True)
 MODERATOR = Role.MODERATOR
 
 
 def _report(game: Game, player: Player, kind: Kind, text: str, reason: str) -> None:
     if kind.secret:
-        game.note("correction", f"{game.ruler} corrected {player}'s {kind}.", player=player)
+        game.note("correction", f"{game.authority} corrected {player}'s {kind}.", player=player)
     game.note("correction", with_reason(text, reason), kind.audience(player), player=player)
 
 
@@ -36,9 +28,10 @@ def _report(game: Game, player: Player, kind: Kind, text: str, reason: str) -> N
     by=MODERATOR,
 )
 def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str = "", reason: str = "") -> None:
-    """Give a player Groats or anything else, out of thin air. A Dog or item may be named. "grant" does the same."""
+    """Give a player anything, out of thin air. A single thing may be given a name. "grant" does the same."""
     if goods.amount is None or goods.thing or (name and (goods.amount > 1 or not goods.kind.thing)):
-        raise Unclear("Say what to make, and how many.", f"award {player} 3 groats", f"award {player} dog named Rex")
+        example = goods.kind.phrase(1) + " named Rex" if name and goods.kind.thing else goods.kind.phrase(3)
+        raise Unclear("Say what to make, and how many.", f"award {player} {example}")
     if goods.kind.thing and goods.kind.thing.one_each and goods.kind.held_by(player):
         raise game.refusal(f"{player} has {goods} already.")
     _report(game, player, goods.kind, f"{player} is awarded {goods}{name and f' named {name}'}.", reason)
@@ -50,7 +43,7 @@ def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str
 
 @RULE.command("fine <player> <goods> [: <reason:text>]", by=MODERATOR)
 def fine(game: Game, moderator: Person, player: Player, goods: Goods, reason: str = "") -> None:
-    """Take Groats or any other balance from a player, as far as it has them."""
+    """Take some of a currency or a counter from a player, as far as it has them."""
     held = goods.kind.held_by(player)
     short = f", and had only {held}" if held < (goods.amount or 0) and not goods.kind.negative else ""
     _report(game, player, goods.kind, f"{player} is fined {goods}{short}.", reason)
@@ -62,7 +55,7 @@ def confiscate(game: Game, moderator: Person, player: Player, goods: Goods, reas
     """Take something from a player, and destroy it."""
     if goods.kind.thing and not goods.kind.held_by(player):
         raise game.refusal(f"{player} has no {goods.kind}.")
-    _report(game, player, goods.kind, f"{game.ruler} confiscated {goods} from {player}.", reason)
+    _report(game, player, goods.kind, f"{game.authority} confiscated {goods} from {player}.", reason)
     _take(game, player, goods, "confiscation")
 
 
@@ -77,86 +70,30 @@ def _take(game: Game, player: Player, goods: Goods, cause: str) -> None:
 
 @RULE.command("adjust <player> <counter:kind> to <value:integer> [: <reason:text>]", by=MODERATOR)
 def adjust(game: Game, moderator: Person, player: Player, counter: Kind, value: int, reason: str = "") -> None:
-    """Put a player's Groats, counter or currency at an exact figure, whatever other rules say."""
+    """Put a player's counter or currency at an exact figure, whatever other rules say."""
     if counter.thing or (value < 0 and not counter.negative):
         raise Unclear(f"{counter} can't be set to {value}.")
-    _report(game, player, counter, f"{game.ruler} ruled that {player} has {counter.phrase(value)}.", reason)
+    _report(game, player, counter, f"{game.authority} ruled that {player} has {counter.phrase(value)}.", reason)
     holdings.adjust(game, player, counter, value - counter.held_by(player), "correction")
-
-
-@RULE.command("wake <player> [up]", by=MODERATOR)
-def wake(game: Game, moderator: Person, player: Player) -> None:
-    """Wake an unconscious player."""
-    if player.conscious:
-        raise game.refusal(f"{player} is awake already.")
-    game.note("correction", f"{game.ruler} shook {player}.", player=player)
-    standing.wake(game, player)
-
-
-@RULE.command("knock-out <player>", "knock <player> out", by=MODERATOR, name="knock out")
-def knock_out(game: Game, moderator: Person, player: Player) -> None:
-    """Make a player unconscious until dawn."""
-    game.note("correction", f"{game.ruler} knocked {player} out.", player=player)
-    standing.knock_out(game, player, through=game.day)
-
-
-@RULE.command("exalt <player>", by=MODERATOR)
-def exalt(game: Game, moderator: Person, player: Player) -> None:
-    """Make a player Exalted."""
-    if not standing.exalt(game, player, "by decree"):
-        raise game.refusal(f"{player} is Exalted already." if player.exalted else "Another rule prevents it.")
-
-
-@RULE.command("restore <player>", by=MODERATOR)
-def restore(game: Game, moderator: Person, player: Player) -> None:
-    """Bring an Exalted player back into play. Fine it first, if its wealth would exalt it again."""
-    if not player.exalted:
-        raise game.refusal(f"{player} is in play already.")
-    player.exalted = False
-    if (player.asleep_through or 0) < game.day:
-        player.asleep_through = None
-    game.note("correction", f"{game.ruler} restored {player} to play.", player=player)
 
 
 @RULE.command("rename <old:anyone> to <new:name>", by=MODERATOR)
 def rename(game: Game, moderator: Person, old: Person | Player | Thing, new: str) -> None:
-    """Rename any person, player or Dog."""
+    """Rename any person, player or thing."""
     players.rename(game, old, new)
 
 
-@RULE.command("create player [named|called <name>] for <person>", by=MODERATOR)
-def create_player(game: Game, moderator: Person, person: Person, name: str | None = None) -> None:
-    """Give a person a new player."""
-    player = players.create_player(game, person, name)
-    game.note("correction", f"{game.ruler} gave {person} a new player, {player}.", player=player)
-    game.announce(players.Created(player))
-
-
-@RULE.command("transfer <player> to <person>", by=MODERATOR)
-def transfer(game: Game, moderator: Person, player: Player, person: Person) -> None:
-    """Take a player from its person, and give it to another."""
-    event, player.person_id = HandedOver(player, player.person, person), person.id
-    game.report(event, f"{game.ruler} took {player} from {event.giver}, and gave it to {person}.")
-
-
-@RULE.command("retire <player> [: <reason:text>]", by=MODERATOR)
-def retire(game: Game, moderator: Person, player: Player, reason: str = "") -> None:
-    """Remove one player from the game for good, with all that it owns. Its person plays on."""
-    game.note("correction", with_reason(f"{game.ruler} retired {player} from the game.", reason), player=player)
-    player.left_on = game.day
-
-
-@RULE.command("expel <person> [: <reason:text>]", by=MODERATOR)
+@RULE.command("expel <person> [: <reason:text>]", by=MODERATOR, grave=True)
 def expel(game: Game, moderator: Person, person: Person, reason: str = "") -> None:
     """Remove a person and their players from the game. Only an invitation lets them join again."""
-    players.depart(game, person, with_reason(f"{game.ruler} expelled {person}.", reason))
+    players.depart(game, person, with_reason(f"{game.authority} expelled {person}.", reason))
     person.expelled = True
 
 
-@RULE.command("declare <person> winner", "declare winner <person>", by=MODERATOR, name="declare winner")
+@RULE.command("declare <person> winner", "declare winner <person>", by=MODERATOR, name="declare winner", grave=True)
 def declare_winner(game: Game, moderator: Person, person: Person) -> None:
     """End the game with this person as its winner."""
-    if not standing.declare_winner(game, person):
+    if not declare_winners(game, [person]):
         raise game.refusal("Another rule prevents it.")
 
 
@@ -171,9 +108,11 @@ def take_back(game: Game, moderator: Person, number: int | None = None) -> None:
     closed = any(fact.subject == "closed" for fact in facts)
     what = f"the close of Day {facts[0].day}." if closed else f"this: {told[0]}" if told else "a private command."
     if number not in (None, act):
-        raise game.refusal(f"The last command is number {act}, not {number}. It was {what}", Ground.THRONE)
+        raise game.refusal(f"The last command is number {act}, not {number}. It was {what}", Ground.AUTHORITY)
     affected = undo.affected_by(game, facts)
     undo.take_back(game, facts)
     affected |= undo.affected_by(game, facts)
-    text = f"The Emperor undid command {act}, which was {what}"
-    game.note("undo", text, act=act, people=None if closed else sorted(affected))
+    # Sealed commands have numbers too, so the public is told neither the number nor that one of those was undone.
+    audience = EVERYONE if any(PUBLIC.may_know(fact.audience) for fact in facts) else SEALED
+    text = f"The {game.title()} undid {what}"
+    game.note("undo", text, audience, act=act, people=None if closed else sorted(affected))

@@ -1,4 +1,4 @@
-"""Part of Rule 4: a verdict taking effect."""
+"""A verdict taking effect."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,23 +7,33 @@ from mailnomic.engine import law
 from mailnomic.engine.entities import Player, Rule, Submission
 from mailnomic.engine.events import Enacted, Event
 from mailnomic.engine.game import Game
+from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import carry_out
 
+RULE = Mechanic("enactment")
 CHANGES = ("amending", "replacing", "repealing")
 VERDICTS = ("accepted", "rejected", "ignored")
 
 
+@RULE.declares
 @dataclass
 class Judging(Event, name="judging"):
-    """A proposal's turn at the close, with the Emperor's verdict if there is one. To drop it is to hold it over."""
+    """A proposal's turn at the close, with its verdict if there is one. To drop it is to hold it over."""
 
     droppable = tests_legality = True
     alterable = ("verdict",)
+    journalled = False
     player: Player
     proposal: Submission
     verdict: str | None
 
+    def fitted(self, name: str, value: Any) -> Any:
+        if value not in (*VERDICTS, None):
+            raise ValueError(f'"{value}" is not a verdict')
+        return value
 
+
+@RULE.declares
 @dataclass
 class Judged(Event, name="judged"):
     player: Player
@@ -37,7 +47,7 @@ def require_in_force(game: Game, rule: Rule) -> None:
 
 
 def is_enforced(game: Game, rule: Rule) -> bool:
-    """Whether the server does anything for it. Otherwise the Emperor keeps it by hand."""
+    """Whether the server does anything for it. Otherwise the moderator keeps it by hand."""
     return bool(rule.mechanic) or any(not each.fault for each in law.provisions_of(game, rule))
 
 
@@ -63,7 +73,7 @@ def decide(game: Game, proposal: Submission, verdict: str, terms: dict[str, Any]
     proposal.rule_id = under if under and verdict == "ignored" else None
     text = f'{proposal}, "{proposal.title}", by {proposal.player}, was {verdict}'
     text += f" under Rule {under}." if under else "."
-    text += f" The Emperor says: {proposal.comment}" if proposal.comment else ""
+    text += f" The {game.title()} says: {proposal.comment}" if proposal.comment else ""
     event = Judged(proposal.player, proposal, verdict)
     game.note(event.name, text, **event.details())
     if verdict == "accepted":

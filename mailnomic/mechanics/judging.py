@@ -1,9 +1,8 @@
-"""Rule 4: the Emperor's verdicts, and the close of the Day at which they take effect."""
+"""The moderator's verdicts, which are sealed until the Day closes."""
 
 import re
 from typing import Any
 
-from mailnomic.engine import day
 from mailnomic.engine.commands import Body, Role
 from mailnomic.engine.entities import Person, Rule, Submission
 from mailnomic.engine.errors import Ground, Unclear
@@ -13,29 +12,10 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import rehearse
 from mailnomic.language.texts import split_script
-from mailnomic.mechanics import enactment, lawmaking, legality, numbering, proclaiming, reopening
+from mailnomic.mechanics import enactment, legality, numbering, reopening
 
-RULE = Mechanic(
-    "judging",
-    "The Emperor's Powers",
-    """The Emperor judges every proposal, and may accept it, reject it or ignore it. Ignoring one takes a reason that
-    some other rule spells out.
-
-    By Proclamation the Emperor may make, change or repeal a rule at any moment, and by Directive may ask for
-    proposals on a subject.
-
-    A Day that is due to close {day.wait_for_emperor?waits|does not wait} for an Emperor who has left proposals from
-    earlier Days unjudged.""",
-    reading="""A verdict is recorded at once, is secret, and can be changed until the Day closes. Then verdicts take
-    effect in the order of their numbers, and unjudged proposals carry over. An accepted proposal becomes a rule under
-    a number never used before, unless the verdict amends, replaces or repeals one. Proclamations and Directives act
-    at once. The schedule waits only while the Emperor has given no verdict that Day.""",
-    known_as="Rights and Responsibilities of TIE",
-    upholds=Ground.THRONE,
-    essential=True,
-)
+RULE = Mechanic("judging", upholds=[Ground.AUTHORITY], serves_law=True)
 WAIT = RULE.setting("day.wait_for_emperor", True, "whether the schedule waits for an absent Emperor")
-RULE.commands += proclaiming.POWERS.commands + lawmaking.POWERS.commands
 VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False}
 
 
@@ -64,7 +44,7 @@ def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", n
 def accept_as_follows(
     game: Game, moderator: Person, proposal: Submission, text: str, effects: str, **terms: Any
 ) -> None:
-    """Accept a proposal with a text or effects of your own, on the lines below, and then a line "end"."""
+    """Accept a proposal with a text or effects of your own."""
     if not (text.strip() or effects):
         raise Unclear('Nothing follows. Put your wording on the lines below, and then a line "end".')
     terms |= {"text": text} if text.strip() else {}
@@ -132,28 +112,6 @@ def reopen(game: Game, moderator: Person, proposal: Submission) -> None:
     if proposal.status == "undecided":
         raise game.refusal(f"{proposal} is still undecided.")
     reopening.reopen(game, proposal)
-
-
-@RULE.command("close day [<number>]", by=Role.MODERATOR, entrenched=True, as_effect=False)
-def close_day(game: Game, moderator: Person, number: int | None = None) -> None:
-    """Close the Day now. With a number, only if it is still that Day."""
-    if number not in (None, game.day):
-        raise game.refusal(f"It is Day {game.day}, not Day {number}.")
-    day.close_day(game)
-
-
-@RULE.command("pause", by=Role.MODERATOR, entrenched=True)
-def pause(game: Game, moderator: Person) -> None:
-    """Stop the schedule from closing Days. Play goes on, and you can still close a Day yourself."""
-    game.realm.paused = True
-    game.note("paused", f"{game.ruler} paused the schedule.")
-
-
-@RULE.command("resume", by=Role.MODERATOR, entrenched=True)
-def resume(game: Game, moderator: Person) -> None:
-    """Let the schedule close Days again."""
-    game.realm.paused = False
-    game.note("resumed", f"{game.ruler} resumed the schedule.")
 
 
 @RULE.on(Judgement)

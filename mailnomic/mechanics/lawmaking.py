@@ -1,4 +1,4 @@
-"""Part of Rule 4: changing what the server does, by a setting or a declaration, and minding the scripts."""
+"""Changing what the server does, by a setting or a declaration, and minding the scripts."""
 
 import re
 from typing import Any
@@ -8,20 +8,20 @@ from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Person, Rule
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.rulebook import KIND, SCRIPT, SETTING
 from mailnomic.engine.settings import Setting, shown
-from mailnomic.engine.words import counted, fold, listed
+from mailnomic.engine.words import fold, listed
 from mailnomic.language import slots
 from mailnomic.language.tokens import bare, key_of
 
-POWERS = Mechanic("lawmaking")
+RULE = Mechanic("lawmaking", serves_law=True)
 MODERATOR = Role.MODERATOR
 _SWITCH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
-@POWERS.command("set <setting> [to|=] <value:text>", by=MODERATOR)
+@RULE.command("set <setting> [to|=] <value:text>", by=MODERATOR)
 def set_value(game: Game, moderator: Person, setting: Setting[Any], value: str) -> None:
     """Change one of the rules' numbers or switches. "settings" lists them."""
     rulebook, old, new = game.rulebook, game.value(setting), _read(game, setting, bare(value))
@@ -45,8 +45,9 @@ def _read(game: Game, setting: Setting[Any], text: str) -> Any:
         return _SWITCH[fold(text)]
     if isinstance(setting.default, list):
         return _read_list(setting, text)
+    amount, _, unit = text.partition(" ")
     try:
-        number = slots.integer(game, re.sub(r"(?i) groats?$", "", text))
+        number = slots.integer(game, amount if game.rulebook.kind(unit) else text)
     except slots.Miss as miss:
         raise Unclear(miss.reason) from None
     if not setting.least <= number <= setting.most:
@@ -62,52 +63,46 @@ def _read_list(setting: Setting[Any], text: str) -> list[str]:
     return [choice for key, choice in choices.items() if key in given]
 
 
-@POWERS.command("declare weapon <name:noun> with <uses:number> uses|use", by=MODERATOR)
-def declare_weapon(game: Game, moderator: Person, name: str, uses: int) -> None:
-    """Add a weapon to the Weaponsmith's list. Its price is its uses."""
-    _declare(game, name, "weapon", f"a weapon with {counted(uses, 'use')}", price=uses)
-
-
-@POWERS.command(
+@RULE.command(
     "declare item <name:noun> [price|costing|costs|for <price>]",
     "declare item <name:noun> with price <price>",
     by=MODERATOR,
 )
 def declare_item(game: Game, moderator: Person, name: str, price: Goods | None = None) -> None:
-    """Add a possession that can be given and robbed, and bought if it has a price."""
+    """Add a possession that can change hands, and be bought if it has a price."""
     if price is None:
-        _declare(game, name, "item", "an item")
+        declare(game, name, "item", "an item")
     else:
-        _declare(game, name, "item", f"an item, on sale for {price}", price=price.amount, currency=price.kind.name)
+        declare(game, name, "item", f"an item, on sale for {price}", price=price.amount, currency=price.kind.name)
 
 
-@POWERS.command(
+@RULE.command(
     "declare [<secrecy:public|secret>] [<sign:negative|signed>] <family:counter|currency> <name:noun>",
     by=MODERATOR,
     name="declare counter",
 )
 def declare_balance(game: Game, moderator: Person, family: str, name: str, secrecy: str = "", sign: str = "") -> None:
-    """Add a number that each player has. A currency can be given and robbed, and a counter can't. Only its owner sees
+    """Add a number that each player has. A currency can change hands, and a counter can't. Only its owner sees
     a secret one, and a negative one may fall below 0."""
     if re.search(r"(?i)\b(secret|public|negative)\b", name) and " " in name:
         raise Unclear("Put secret and negative before the family, like this:", f"declare secret negative {family} Luck")
     secret = secrecy == "secret"
     what = (f"a secret {family}" if secret else f"a {family}") + (" that may fall below 0" if sign else "")
-    _declare(game, name, family, what, secret=secret, negative=bool(sign))
+    declare(game, name, family, what, secret=secret, negative=bool(sign))
 
 
-@POWERS.command("declare title <name:noun>", by=MODERATOR)
+@RULE.command("declare title <name:noun>", by=MODERATOR)
 def declare_title(game: Game, moderator: Person, name: str) -> None:
-    """Add an honour that you can award. It can't be given or robbed."""
-    _declare(game, name, "title", "a title")
+    """Add an honour that you can award. It can't change hands."""
+    declare(game, name, "title", "a title")
 
 
-def _declare(game: Game, name: str, family: str, what: str, **terms: Any) -> None:
+def declare(game: Game, name: str, family: str, what: str, **terms: Any) -> None:
     """Declaring a kind again changes its terms, and players keep what they have."""
     kind = Kind(name, family)
     known = next(filter(None, map(game.rulebook.kind, sorted(kind.spellings))), None)
     if known and (known.family != family or not _declarations(game, known)):
-        raise Unclear(f"The game has {known} already, as {'its money' if known is GROATS else 'a ' + known.family}.")
+        raise Unclear(f"The game has {known} already, as {'its money' if known.is_score else 'a ' + known.family}.")
     if known and known.secret and not terms.get("secret"):
         raise Unclear(f"{known} are secret. To make them public, retract them and declare them afresh.")
     name = known.name if known else name
@@ -119,7 +114,7 @@ def _declarations(game: Game, kind: Kind) -> list[Any]:
     return [p for p in game.state.provisions.values() if p.sort == KIND and p.name == kind.key and p.in_force]
 
 
-@POWERS.command("retract <kind>", by=MODERATOR)
+@RULE.command("retract <kind>", by=MODERATOR)
 def retract(game: Game, moderator: Person, kind: Kind) -> None:
     """End a declaration. Players lose whatever they have of it."""
     if not _declarations(game, kind):
@@ -130,7 +125,7 @@ def retract(game: Game, moderator: Person, kind: Kind) -> None:
     law.tidy(game, f"retracting {kind}")
 
 
-@POWERS.command("restart script [of] <rule>", by=MODERATOR, entrenched=True)
+@RULE.command("restart script [of] <rule>", by=MODERATOR, entrenched=True)
 def restart_script(game: Game, moderator: Person, rule: Rule) -> None:
     """Let a suspended script run again, as it is."""
     suspended = [script for script in law.provisions_of(game, rule, SCRIPT) if script.fault]
@@ -141,7 +136,7 @@ def restart_script(game: Game, moderator: Person, rule: Rule) -> None:
     game.note("scripted", f"The script of {rule} runs again.")
 
 
-@POWERS.command("remove script [of|from] <rule>", by=MODERATOR, entrenched=True)
+@RULE.command("remove script [of|from] <rule>", by=MODERATOR, entrenched=True)
 def remove_script(game: Game, moderator: Person, rule: Rule) -> None:
     """End a rule's scripts, and keep its text, settings and declarations."""
     scripts = law.provisions_of(game, rule, SCRIPT)

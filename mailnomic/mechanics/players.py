@@ -1,4 +1,4 @@
-"""Rule 11: people, their players and their names."""
+"""People, their players and their names."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,41 +10,30 @@ from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
-from mailnomic.engine.words import counted, fold, listed
+from mailnomic.engine.words import fold
 from mailnomic.language.message import MAX_NAME
-from mailnomic.language.slots import SEATS
 from mailnomic.mechanics import offices
 
-RULE = Mechanic(
-    "players",
-    "People and Players",
-    """Every player belongs to one real person, and a person who joins starts with {join.players:player}.
-    {join.invitation_only?Joining takes an invitation from the Emperor.|Anyone may join.} No two players or people
-    may share a name.""",
-    reading="""Joining makes the person and their players in one step, or makes nothing. Names are compared without
-    regard to case, spacing, style of quotation mark or Unicode form, and the names of the seats are taken. Only its
-    owner commands a player. Someone who leaves may join again, with new players, on a later Day.""",
-    known_as="Definition of Players",
-    upholds=Ground.OWNERSHIP,
-    essential=True,
-)
-STARTING_PLAYERS = RULE.setting("join.players", 2, "how many players a person starts with", least=1, most=20)
+RULE = Mechanic("players", upholds=[Ground.OWNERSHIP])
 INVITATION_ONLY = RULE.setting("join.invitation_only", False, "whether joining takes an invitation")
 
 _SPARE_NAMES = """Bramble Teasel Sorrel Yarrow Burdock Clover Fennel Campion Thistle Vetch Comfrey Tansy Mallow Nettle
 Bracken Chervil Samphire Woad Betony Lovage Madder Orris Sedge Borage""".split()
 
 
+@RULE.declares
 @dataclass
 class Joined(Event, name="joined"):
     person: Person
 
 
+@RULE.declares
 @dataclass
 class Created(Event, name="created"):
     player: Player
 
 
+@RULE.declares
 @dataclass
 class Left(Event, name="left"):
     person: Person
@@ -57,7 +46,7 @@ def spare_name(stock: list[str], taken: Callable[[str], object], start: int) -> 
 
 
 def require_free(game: Game, name: str, unless: Person | Player | None = None) -> None:
-    if fold(name).removeprefix("the ") in SEATS or game.state.named(name) not in (None, unless):
+    if fold(name).removeprefix("the ") in game.ruleset.seats or game.state.named(name) not in (None, unless):
         raise game.refusal(f'The name "{name}" is taken.', RULE)
 
 
@@ -68,34 +57,52 @@ def create_player(game: Game, person: Person, name: str | None) -> Player:
 
 
 def rename(game: Game, named: Person | Player | Thing, new: str) -> None:
+    """A person and a player that share a name go on sharing it."""
+    key = fold(str(named))
+    namesakes: list[Person | Player | Thing] = (
+        [named] if isinstance(named, Thing) else [*game.state.players_by_name[key], *game.state.people_by_name[key]]
+    )
     if not isinstance(named, Thing):
-        require_free(game, new, unless=named)
+        require_free(game, new, unless=game.state.named(key))
     elif game.state.things_by_name[fold(new)] not in ([], [named]):
         raise game.refusal(f'The name "{new}" is taken.', RULE)
     game.note("renamed", f"{named} is now called {new}.", named=named)
-    named.name = new
-    if isinstance(named, Player):
-        named.named_by_server = False
+    for each in namesakes:
+        each.name = new
+        if isinstance(each, Player):
+            each.named_by_server = False
 
 
-@RULE.command("join [game] [as <name>] [with <players:names>]", by=Role.ANYONE)
-def join(game: Game, speaker: Speaker, name: str = "", players: list[str] | None = None) -> None:
-    """Join the game. Leave out your name to use the one on your mail, and your players' names to have them chosen."""
-    _require_welcome(game, speaker)
-    names, allowed = players or [], game.value(STARTING_PLAYERS)
-    if len(names) > allowed:
-        raise game.refusal(f"A person starts with {counted(allowed, 'player')}, and you named {len(names)}.")
-    person = speaker.person or _admit(game, speaker.formerly, _own_name(game, name or speaker.name))
+ONE_EACH = Mechanic("one player each")
+
+
+@ONE_EACH.command("join [game] [as <name>]", by=Role.ANYONE)
+def join(game: Game, speaker: Speaker, name: str = "") -> None:
+    """Join the game."""
+    require_welcome(game, speaker)
+    person = admit(game, speaker, name)
+    announce_joining(game, person, [create_namesake(game, person)], f"{person} joined the game.")
+
+
+def create_namesake(game: Game, person: Person) -> Player:
+    return game.state.create(Player, name=person.name, person_id=person.id, day=game.day)
+
+
+def admit(game: Game, speaker: Speaker, name: str) -> Person:
+    person = speaker.person or _person_for(game, speaker.formerly, _own_name(game, name or speaker.name))
     if speaker.person and name and name != person.name:
         rename(game, person, name)
     person.joined = True
-    new = [create_player(game, person, each) for each in [*names, *[None] * (allowed - len(names))]]
-    game.report(Joined(person), f"{person} joined the game, with {listed(new)}.")
-    for player in new:
+    return person
+
+
+def announce_joining(game: Game, person: Person, players: list[Player], news: str) -> None:
+    game.report(Joined(person), news)
+    for player in players:
         game.announce(Created(player))
 
 
-def _admit(game: Game, formerly: Person | None, name: str) -> Person:
+def _person_for(game: Game, formerly: Person | None, name: str) -> Person:
     """Someone who comes back is the same person, so their address is still theirs whatever is later undone."""
     if formerly is None:
         return game.state.create(Person, name=name)
@@ -103,13 +110,13 @@ def _admit(game: Game, formerly: Person | None, name: str) -> Person:
     return formerly
 
 
-def _require_welcome(game: Game, speaker: Speaker) -> None:
+def require_welcome(game: Game, speaker: Speaker) -> None:
     if speaker.person:
         if speaker.person.joined:
             raise game.refusal(f"You have joined already, as {speaker.person}.")
     elif not speaker.invited:
         if game.value(INVITATION_ONLY) or (speaker.formerly and speaker.formerly.expelled):
-            raise game.refusal("You need an invitation from the Emperor.")
+            raise game.refusal(f"You need an invitation from the {game.title()}.")
         if speaker.formerly and speaker.formerly.left_on == game.day:
             raise game.refusal("You left today. You may join again once this Day has closed.")
 
@@ -123,7 +130,7 @@ def _own_name(game: Game, name: str) -> str:
     return name
 
 
-@RULE.command("leave the game", by=Role.PERSON, entrenched=True)
+@RULE.command("leave the game", by=Role.PERSON, entrenched=True, grave=True)
 def leave(game: Game, person: Person) -> None:
     """Leave the game for good. Your players retire with all that they own."""
     depart(game, person, f"{person} left the game.")
@@ -131,7 +138,9 @@ def leave(game: Game, person: Person) -> None:
 
 def depart(game: Game, person: Person, news: str) -> None:
     if person in (game.moderator, game.clerk):
-        raise game.refusal(f"{person} holds an office. The Emperor must appoint someone else first.", offices.RULE)
+        raise game.refusal(
+            f"{person} holds an office. The {game.title()} must appoint someone else first.", offices.RULE
+        )
     for player in person.players:
         player.left_on = game.day
     person.left_on = game.day

@@ -1,4 +1,4 @@
-"""Rule 7: Points of Order."""
+"""Points of Order."""
 
 from dataclasses import dataclass
 
@@ -10,22 +10,17 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.mechanics.proposing import titled
 
-RULE = Mechanic(
-    "points",
-    "Points of Order",
-    """A player who wants to raise anything about the game may do so whenever it likes, as a Point of Order.""",
-    reading="""Any player in play may, awake or not. A Point of Order replaces nothing and pays nothing. It waits for
-    the Emperor's answer, which is public at once.""",
-    known_as="I Think You Meant Something Else",
-)
+RULE = Mechanic("points")
 
 
+@RULE.declares
 @dataclass
 class Raised(Event, name="point"):
     player: Player
     point: Submission
 
 
+@RULE.declares
 @dataclass
 class Answered(Event, name="answered"):
     player: Player
@@ -34,7 +29,7 @@ class Answered(Event, name="answered"):
 
 @RULE.command("point of order [:] [<title:text>]", body=Body.TEXT)
 def raise_point(game: Game, player: Player, text: str, title: str = "") -> None:
-    """Put a question or an objection to the Emperor. More text may go on the lines below, and then a line "end"."""
+    """Put a question or an objection about the game."""
     title, text = titled(title, text)
     point = game.state.create(Submission, kind="point", player_id=player.id, day=game.day, title=title, text=text)
     game.report(Raised(player, point), f'{player} raised {point}, "{title}".')
@@ -46,6 +41,6 @@ def answer(game: Game, moderator: Person, point: Submission, text: str) -> None:
     if point.kind != "point":
         raise Unclear(f"{point} is a proposal, so it takes a verdict.", f"accept {point}", f"reject {point}")
     if point.status != "undecided":
-        raise game.refusal(f"{point} is answered already.", Ground.THRONE)
+        raise game.refusal(f"{point} is answered already.", Ground.AUTHORITY)
     point.status, point.comment, point.decided_on = "answered", text, game.day
-    game.report(Answered(point.player, point), f'The Emperor answered {point}, "{point.title}": {text}')
+    game.report(Answered(point.player, point), f'The {game.title()} answered {point}, "{point.title}": {text}')

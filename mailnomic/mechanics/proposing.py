@@ -1,4 +1,4 @@
-"""Rule 3: making a proposal."""
+"""Making a proposal."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,18 +13,10 @@ from mailnomic.engine.words import fold, shortened
 from mailnomic.language.effects import rehearse
 from mailnomic.language.message import MAX_TEXT, MAX_TITLE
 
-RULE = Mechanic(
-    "proposing",
-    "Proposals",
-    """A player proposes a rule by mail or on the web. The Scribe keeps the rules, the proposals and everyone's scores
-    on show at the game's site.""",
-    reading="""The server does the Scribe's publishing. A proposal may carry effects, which run only if it is
-    accepted.""",
-    known_as="How to Play",
-    essential=True,
-)
+RULE = Mechanic("proposing")
 
 
+@RULE.declares
 @dataclass
 class Proposed(Event, name="proposed"):
     player: Player
@@ -59,7 +51,7 @@ def _least_lost(game: Game, player: Player, args: dict[str, Any]) -> int:
 
 @RULE.command("propose [:] [<title:text>]", body=Body.LAW, prefer=_least_lost)
 def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> str:
-    """Propose a new rule. Its text goes on the lines below, and then a line "end"."""
+    """Propose a new rule."""
     title, text = titled(title, text)
     gist = rehearse(game, effects)
     proposal = game.state.create(
@@ -72,5 +64,5 @@ def propose(game: Game, player: Player, text: str, effects: str, title: str = ""
 @RULE.hint
 def suggest_proposing(game: Game, player: Player) -> tuple[str, str] | None:
     if player.conscious and all(each.player_id != player.id for each in game.state.undecided["proposal"]):
-        return "Offer a new rule, with its text on the lines below", "propose TITLE"
+        return "Offer a new rule", "I propose: YOUR RULE"
     return None

@@ -1,4 +1,4 @@
-"""Rule 6: a player's new proposal pushes out its old one."""
+"""A player's new proposal pushes out its old one."""
 
 from dataclasses import dataclass
 
@@ -8,17 +8,11 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.mechanics.proposing import Proposed, waiting
 
-RULE = Mechanic(
-    "queue",
-    "The Queue",
-    """A player may have {proposal.queue:proposal} waiting for judgement. Making another withdraws the oldest.""",
-    reading="""Each player has a queue of its own. Being replaced costs nothing. A proposal on which the Emperor has
-    recorded a verdict is never replaced, though it shows as undecided until the close.""",
-    known_as="Automatic Queueing System",
-)
+RULE = Mechanic("queue")
 QUEUE = RULE.setting("proposal.queue", 1, "how many proposals a player may have waiting", least=1)
 
 
+@RULE.declares
 @dataclass
 class Replaced(Event, name="replaced"):
     droppable = True

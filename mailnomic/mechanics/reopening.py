@@ -1,4 +1,4 @@
-"""Part of Rule 4: taking a verdict back, and with it that proposal's part in the law and no other's."""
+"""Taking a verdict back, and with it that proposal's part in the law and no other's."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,10 @@ from mailnomic.engine.entities import Law, Player, Provision, Rule, Submission
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import SCRIPT
+from mailnomic.mechanics.enactment import RULE
 
 
+@RULE.declares
 @dataclass
 class Reopened(Event, name="reopened"):
     player: Player

@@ -1,4 +1,4 @@
-"""Rule 5: the Scribe may put a proposal into clearer words."""
+"""The clerk may put a proposal into clearer words."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,10 @@ from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 
-RULE = Mechanic(
-    "rewriting",
-    "The Scribe's Pen",
-    """The Scribe may put a proposal into clearer words, provided that it still means the same.""",
-    reading="""Only a proposal with no verdict can be rewritten. It keeps its number, author and effects. The original
-    stays on the site, and the author and the Emperor are told.""",
-    known_as="Rights of THS",
-)
+RULE = Mechanic("rewriting")
 
 
+@RULE.declares
 @dataclass
 class Rewritten(Event, name="rewritten"):
     player: Player
@@ -27,11 +21,11 @@ class Rewritten(Event, name="rewritten"):
 
 @RULE.command("rewrite <proposal> [as follows] [:]", by=Role.CLERK, body=Body.TEXT)
 def rewrite(game: Game, clerk: Person, proposal: Submission, text: str) -> None:
-    """Reword a proposal. The new text goes on the lines below, and then a line "end"."""
+    """Reword a proposal."""
     if proposal.status != "undecided" or proposal.verdict:
         raise game.refusal(f"It is too late to rewrite {proposal}.")
     if not text.strip():
         raise Unclear('Nothing follows. Put the new text on the lines below, and then a line "end".')
     proposal.original, proposal.text = proposal.original or proposal.text, text
-    pen = game.ruler if game.enactment.by_script else "The Scribe"
+    pen = game.authority if game.enactment.by_script else f"The {game.title(Role.CLERK)}"
     game.report(Rewritten(proposal.player, proposal), f'{pen} rewrote {proposal}, "{proposal.title}".')

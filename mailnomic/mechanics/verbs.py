@@ -5,9 +5,10 @@ A wrong argument raises ValueError, which is the rule's fault. Nothing can be do
 """
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from mailnomic.engine import holdings, standing
+from mailnomic.engine import holdings
 from mailnomic.engine.entities import Entity, Person, Player, Provision, Realm, Rule, Submission, Thing
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Custom, plain
@@ -15,10 +16,11 @@ from mailnomic.engine.facts import EVERYONE
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.marks import MARK, Mark, put_mark, worded
+from mailnomic.engine.victory import declare_winners
 from mailnomic.engine.words import listed, sentence
 from mailnomic.language import effects, slots
 from mailnomic.language.message import MAX_TEXT
-from mailnomic.mechanics import enactment, queue, reopening, votes
+from mailnomic.mechanics import enactment, queue, reopening, standing, votes
 
 MAX_VALUE = 5 * MAX_TEXT
 
@@ -168,8 +170,8 @@ class Verbs:
     def exalt(self, player: Player) -> bool:
         return standing.exalt(self.game, player, f"under {self.rule}")
 
-    def declare_winner(self, who: Player | Person) -> bool:
-        return standing.declare_winner(self.game, who.person if isinstance(who, Player) else who)
+    def declare_winners(self, winners: Sequence[Player | Person]) -> bool:
+        return declare_winners(self.game, [who.person if isinstance(who, Player) else who for who in winners])
 
     # Proposals and the law. Each returns whether it could.
 

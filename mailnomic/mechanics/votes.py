@@ -15,6 +15,7 @@ from mailnomic.language.tokens import bare
 RULE = Mechanic("votes")
 
 
+@RULE.declares
 class Vote(Thing, family="vote"):
     secret_fields = ("cast",)
     number = Field(0)
@@ -33,6 +34,7 @@ class Vote(Thing, family="vote"):
         return [voter for voter in voters if voter.in_play]
 
 
+@RULE.declares
 @dataclass
 class Counted(Event, name="counted"):
     """Only the script of the rule that called the vote hears of it."""
@@ -59,7 +61,7 @@ def call_vote(game: Game, question: str, voters: list[Player], choices: list[str
     return number
 
 
-@RULE.command("vote <number> [:] <choice:text>")
+@RULE.command("vote <number> [:] <choice:text>", listed_if=lambda game: bool(game.state.every(Vote)))
 def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
     """Vote on a question that a rule has put to your player."""
     vote = next((each for each in game.state.every(Vote) if each.number == number), None)

@@ -10,7 +10,7 @@ from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Entity, Person, Player, Rule, Submission, Thing
 from mailnomic.engine.facts import PUBLIC, Fact, Reader
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.marks import marks_on, worded
 from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.settings import shown
@@ -28,17 +28,14 @@ __all__ = ["keeping", "shown"]  # these two are passed on for the templates
 
 
 def standing(game: Game, player: Player, reader: Reader = PUBLIC) -> str:
-    """`3 Groats, Cosh (2 uses), Dog Rex (4 Fleas); unconscious`."""
-    state = condition(player)
-    return ", ".join([GROATS.phrase(player.score), *holdings(game, player, reader)]) + (f"; {state}" if state else "")
-
-
-def condition(player: Player) -> str:
-    return "Exalted" if player.exalted else "" if player.conscious else "unconscious"
+    """`3 Florins, a Hat, Horse Dobbin; unconscious`."""
+    state, money = game.condition(player), game.ruleset.currency
+    had = [*([money.phrase(player.score)] if money else []), *holdings(game, player, reader)]
+    return (", ".join(had) or "nothing") + (f"; {state}" if state else "")
 
 
 def holdings(game: Game, player: Player, reader: Reader = PUBLIC) -> list[str]:
-    """All that a player has and is, but for its Groats."""
+    """All that a player has and is, but for its score."""
     kinds, owned = game.rulebook.kinds, player.things
     alike = Counter((thing.kind, _particulars(thing, reader)) for thing in owned) if owned else {}
     things = [_described(kinds[kind], particulars, count) for (kind, particulars), count in alike.items()]
@@ -47,7 +44,7 @@ def holdings(game: Game, player: Player, reader: Reader = PUBLIC) -> list[str]:
 
 
 def _particulars(thing: Thing, reader: Reader) -> str:
-    """`Rex (4 Fleas)`."""
+    """`Dobbin (lame)`."""
     details = ", ".join(filter(None, [thing.condition, *map(" ".join, marks(thing, reader).items())]))
     return " ".join(filter(None, [thing.name, details and f"({details})"]))
 
@@ -60,7 +57,7 @@ def _described(kind: Kind, particulars: str, count: int) -> str:
 
 def balances(game: Game, player: Player, reader: Reader = PUBLIC) -> dict[str, int]:
     """Declared counters and currencies, by key."""
-    declared = (kind for kind in game.rulebook.kinds.values() if not kind.thing and kind is not GROATS)
+    declared = (kind for kind in game.rulebook.kinds.values() if not kind.thing and not kind.is_score)
     return {kind.key: kind.held_by(player) for kind in declared if reader.may_know(kind.audience(player))}
 
 
@@ -202,17 +199,16 @@ def _public_player(game: Game, player: Player) -> dict[str, Any]:
     def of(family: str) -> list[Any]:
         return [thing for thing in things if thing.family == family]
 
-    return {
+    own, money = game.api_keys(player), game.ruleset.currency
+    score = {money.name: player.score} if money and money.key not in own else {}
+    return own | {
         "name": player.name,
         "person": player.person.name,
-        "groats": player.score,
         "conscious": player.conscious,
         "exalted": player.exalted,
-        "weapons": [{"kind": each.kind, "uses": each.uses, "ready": each.ready} for each in of("weapon")],
-        "dogs": [{"name": each.name, "fleas": each.fleas} for each in of("dog")],
         "items": [{"kind": kinds[each.kind].name, "name": each.name, "shown": marks(each)} for each in of("item")],
         "titles": [kinds[each.kind].name for each in of("title")],
-        "counters": {kinds[key].name: amount for key, amount in balances(game, player).items()},
+        "counters": score | {kinds[key].name: amount for key, amount in balances(game, player).items()},
         "shown": marks(player),
     }
 

@@ -2,12 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from mailnomic.engine.founding import FirstRule, built_in
-from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.ruleset import FirstRule, Ruleset, numbered
 from mailnomic.engine.words import fold, shortened
 from mailnomic.language.message import MAX_TEXT, MAX_TITLE
 
@@ -33,9 +31,10 @@ class _Heading(NamedTuple):
     opening: str  # text that shared the heading's line
 
 
-def read_ruleset(text: str, mechanics: Sequence[Mechanic]) -> list[FirstRule]:
+def read_ruleset(text: str, ruleset: Ruleset) -> list[FirstRule]:
     """Rules that bear a mechanic's title get that mechanic. Essential mechanics that it lacks are added at the end."""
     lines = _with_hash_headings(textwrap.dedent(text.replace("\u00a0", " ")).splitlines())
+    mechanics = [rule.mechanic for rule in ruleset.rules if rule.mechanic]
     by_title = {_key(title): m for m in mechanics for title in (m.title, m.known_as) if title}
     headings = _headings(lines, set(by_title))
     rules: list[FirstRule] = []
@@ -52,7 +51,7 @@ def read_ruleset(text: str, mechanics: Sequence[Mechanic]) -> list[FirstRule]:
         taken = any(rule.mechanic is mechanic for rule in rules)
         rules.append(FirstRule(number, title, body or title, None if taken else mechanic))
     lacking = [m for m in mechanics if m.essential and not any(rule.mechanic is m for rule in rules)]
-    return rules + built_in(lacking, first=max(rule.number for rule in rules) + 1)
+    return rules + numbered(lacking, first=max(rule.number for rule in rules) + 1)
 
 
 def _key(title: str) -> str:

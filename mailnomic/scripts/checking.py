@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from mailnomic.engine.events import BEFORE, Event
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.words import STRAIGHT_QUOTES, listed
 from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import nearest
@@ -24,7 +25,7 @@ MODULES = {"math", "re", "json", "collections", "itertools", "functools"}
 
 
 @lru_cache(maxsize=64)
-def inspect(source: str) -> dict[str, Any]:
+def inspect(source: str, ruleset: Ruleset) -> dict[str, Any]:
     """The script's source, with any quotes that a mail client curled put straight, and what it declares."""
     if not source.strip():
         raise ScriptError('it is empty. Put the Python below the line "script", or attach it as a .py file')
@@ -36,7 +37,7 @@ def inspect(source: str) -> dict[str, Any]:
         if not 0 < len(manifest["commands"]) + len(manifest["hooks"]) <= MAX_HANDLERS:
             raise ScriptError(f"it must have from 1 to {MAX_HANDLERS} functions marked @command, @on or @before")
         commands = [_command(source, tree, each) for each in manifest["commands"]]
-        hooks = [_hook(source, tree, each) for each in manifest["hooks"]]
+        hooks = [_hook(source, tree, each, ruleset.events) for each in manifest["hooks"]]
     except (TypeError, ValueError, KeyError) as error:
         raise ScriptError(f"a decorator has a wrong argument: {error}") from None
     return {"source": source, "commands": commands, "hooks": hooks}
@@ -181,11 +182,11 @@ def _command(source: str, tree: ast.Module, declared: dict[str, Any]) -> dict[st
     return {"pattern": pattern, "by": role, "help": " ".join(help.split()), "text": bool(declared["text"])} | title
 
 
-def _hook(source: str, tree: ast.Module, declared: dict[str, Any]) -> dict[str, Any]:
+def _hook(source: str, tree: ast.Module, declared: dict[str, Any], events: dict[str, type[Event]]) -> dict[str, Any]:
     name = as_text(declared["event"])
-    places, event = _declaring(tree, name), Event.known.get(name)
+    places, event = _declaring(tree, name), events.get(name)
     if event is None and not name[:1].isupper():
-        hint = nearest(name, Event.known)
+        hint = nearest(name, events)
         advice = f'did you mean "{hint}"?' if hint else "an event that a script emits begins with a capital letter"
         raise _fault(source, places, f'there is no event "{name}"; {advice}')
     if event and declared["moment"] == BEFORE and not event.droppable:

@@ -12,15 +12,6 @@ from mailnomic.engine.words import fold
 from mailnomic.language.slots import nearest
 from mailnomic.mechanics.enactment import VERDICTS
 
-CAUSES = (
-    *("start", "reward", "rejection", "gift", "robbery", "purchase"),
-    *("recruit", "first aid", "prize", "award", "fine", "confiscation"),
-)
-GROUNDS = (
-    *("unconscious", "resting", "own bonk", "sold out", "ungivable"),
-    *("no bonk", "robbed already", "unrobbable", "barking"),
-)
-
 
 def admit(only: dict[str, Any], details: dict[str, Any]) -> bool:
     return all(any(_matches(name, details.get(name), each) for each in _each(only[name])) for name in only)
@@ -47,8 +38,8 @@ def doubts(game: Game, manifest: dict[str, Any]) -> list[str]:
     known: dict[str, list[Any]] = {
         "command": list(commands),
         "what": list(game.rulebook.kinds.values()),
-        "cause": list(CAUSES),
-        "ground": list(GROUNDS),
+        "cause": list(game.ruleset.causes),
+        "ground": list(game.ruleset.grounds),
         "verdict": [*VERDICTS, None],
     }
     found = []

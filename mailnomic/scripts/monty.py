@@ -67,7 +67,7 @@ def _explained(error: Any, source: str) -> str:
     elif "cannot suspend" in message:
         message = "only attributes, get, count and things can be used inside a key function or map"
     elif "not supported between instances" in message:
-        message += "; to order the game's objects, give a key, as in max(players, key=lambda each: each.groats)"
+        message += "; to order the game's objects, give a key, as in max(players, key=lambda each: each.name)"
     frames = error.traceback() if hasattr(error, "traceback") else []
     lines = [frame.line - PRELUDE.count("\n") for frame in frames]
     own = [line for line in lines if 0 < line <= source.count("\n") + 1]

@@ -3,7 +3,6 @@
 from typing import Any
 
 from mailnomic.engine.entities import Entity, Person, Player, Provision, Rule, Submission, Thing
-from mailnomic.engine.events import Event
 from mailnomic.engine.facts import PUBLIC
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
@@ -11,11 +10,10 @@ from mailnomic.engine.words import fold, listed
 from mailnomic.language import effects
 from mailnomic.mechanics import enactment
 from mailnomic.mechanics.verbs import Verbs
-from mailnomic.scripts.values import Record, as_a, as_text, as_whole
+from mailnomic.scripts.values import Record, as_a, as_text, as_whole, score_attributes
 
 MAX_HISTORY = 1000
 STATUSES = ("undecided", *enactment.VERDICTS, "replaced")
-_UNTOLD = "command objection gain loss judging start enacted repealed judgement dusk dawn check".split()
 
 
 def keep(verbs: Verbs, entity: Entity, name: str, value: Any, show: Any, secret: Any) -> None:
@@ -24,7 +22,7 @@ def keep(verbs: Verbs, entity: Entity, name: str, value: Any, show: Any, secret:
         if value < 0:
             raise ValueError(f"{name} can't be below 0")
         setattr(entity, name, value)
-    elif isinstance(entity, Player) and name.lower() in ("groats", "conscious", "exalted"):
+    elif isinstance(entity, Player) and name.lower() in (*score_attributes(verbs.game), "conscious", "exalted"):
         raise ValueError(f'set keeps values of your own, and "{name}" is the game\'s; use a method such as gain')
     else:
         verbs.keep(entity, name, value, *(None if flag is None else bool(flag) for flag in (show, secret)))
@@ -37,6 +35,10 @@ class Powers:
         self._game, self._verbs = game, Verbs(game, script)
 
     def _kind(self, what: Any) -> Kind:
+        if what is None and self._game.ruleset.currency:
+            return self._game.ruleset.currency
+        if what is None:
+            raise ValueError("say of what, as this game has no currency of its own")
         if (kind := self._game.rulebook.kind(as_text(what))) is None:
             raise ValueError(f'nothing called "{what}" has been declared')
         return kind
@@ -83,7 +85,8 @@ class Powers:
         return self._game.rulebook.value_named(name)
 
     def history(self, event: Any, days: Any) -> list[Record]:
-        if event in _UNTOLD or not (event in Event.known or as_text(event)[:1].isupper()):
+        known = self._game.ruleset.events.get(as_text(event))
+        if not (known.journalled if known else event[:1].isupper()):
             raise ValueError(f'no history is kept of "{event}"')
         today = self._game.day
         span = None if days is None else range(max(0, today - as_a(int, days) + 1), today + 1)
@@ -151,7 +154,10 @@ class Powers:
         return self._verbs.exalt(as_a(Player, player))
 
     def declare_winner(self, who: Any) -> bool:
-        return self._verbs.declare_winner(who if isinstance(who, Player) else as_a(Person, who))
+        winners = who if isinstance(who, list) else [who]
+        return self._verbs.declare_winners(
+            [each if isinstance(each, Player) else as_a(Person, each) for each in winners]
+        )
 
     # Proposals and the law
 

@@ -108,7 +108,7 @@ def _amount_of(amount, what):
     """In either order. Or they are one `goods` argument, which the host takes apart."""
     if isinstance(amount, str):
         return (1 if what is None else what), amount
-    return amount, ("Groats" if what is None else what)
+    return amount, what
 
 
 class Record:

@@ -14,13 +14,11 @@ from mailnomic.engine.mechanic import opening_words
 from mailnomic.engine.words import sentence, storable
 from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import Miss
-from mailnomic.mechanics.enactment import VERDICTS
 from mailnomic.mechanics.verbs import Verbs
-from mailnomic.rulesets.game21.dogs import Show
 from mailnomic.scripts import checking, filters, monty
 from mailnomic.scripts.monty import ScriptError
 from mailnomic.scripts.powers import Powers, keep
-from mailnomic.scripts.values import Record, Window, as_a, as_text, as_whole, checked, resolved
+from mailnomic.scripts.values import Record, Window, as_text, checked, resolved
 
 MAX_SECONDS_IN_ALL = 5.0  # for one call with all that it sets off
 MAX_MARKS = 10_000
@@ -33,9 +31,9 @@ class Sandbox:
         self.running: list[Provision] = []
         self.deadline = 0.0
 
-    def inspect(self, source: str) -> dict[str, Any]:
+    def inspect(self, game: Game, source: str) -> dict[str, Any]:
         try:
-            return checking.inspect(source)
+            return checking.inspect(source, game.ruleset)
         except ScriptError as error:
             raise Unclear(sentence(f"The script has a mistake: {error}")) from None
 
@@ -70,7 +68,7 @@ class Sandbox:
         replies: list[str] = []
         call = _Call(self, game, script, "commands", index)
         if not call.make([actor, *values], lambda reply: replies.append(as_text(reply or ""))):
-            in_the_dark = game.trial_for and not game.trial_for.is_moderator  # the Emperor is shown the fault itself
+            in_the_dark = game.trial_for and not game.trial_for.is_moderator  # the moderator is shown the fault itself
             hidden = " A trial hides the secrets that a script keeps, which may be why." if in_the_dark else ""
             raise game.refusal(f"The rule's script failed, so nothing was done.{hidden}")
         return replies[0]
@@ -96,22 +94,17 @@ class Sandbox:
 def _alter(game: Game, event: Event, fields: dict[str, Any]) -> None:
     new = {name: resolved(game, fields[name]) for name in event.alterable}
     if not isinstance(event, Custom):
-        new = {name: _like(event, name, value) for name, value in new.items()}
+        new = {name: _fitted(event, name, value) for name, value in new.items()}
     dropped = bool(fields["dropped"])
     if dropped or any(event.details()[name] != value for name, value in new.items()):
         (event.data if isinstance(event, Custom) else vars(event)).update(new)
         event.dropped, event.altered_by = dropped, game.state.rule
 
 
-def _like(event: Event, name: str, value: Any) -> Any:
-    """What a script has put in a built-in event, as the rule that made the event can use it."""
+def _fitted(event: Event, name: str, value: Any) -> Any:
     try:
-        if name == "verdict" and value not in (*VERDICTS, None):
-            raise ValueError(f'"{value}" is not a verdict')
-        if isinstance(event, Show) and name == "champions":
-            return [dog for dog in event.entrants if dog in as_a(list, value) and dog.exists]
-        return value if name == "verdict" else max(0, as_whole(value))
-    except (TypeError, ValueError) as error:
+        return event.fitted(name, value)
+    except ValueError as error:
         raise ValueError(f'the {name} of "{event.name}" is wrong: {error}') from None
 
 

@@ -76,6 +76,11 @@ def resolved(game: Game, value: Any) -> Any:
     return {key: resolved(game, each) for key, each in value.items()}
 
 
+def score_attributes(game: Game) -> list[str]:
+    """A player's score is an attribute that is named for the ruleset's currency, if it has one."""
+    return [game.ruleset.currency.key] if game.ruleset.currency else []
+
+
 class Record(dict[str, Any]):
     """Reaches the script as an object with these attributes."""
 
@@ -141,7 +146,7 @@ class Window:
             held = {kind.key: count for kind in game.rulebook.kinds.values() if (count := kind.held_by(entity))}
             names = ["name", "person", "day", "conscious", "exalted", "in_play"]
             return {name: getattr(entity, name) for name in names} | {
-                "groats": entity.score,
+                **dict.fromkeys(score_attributes(game), entity.score),
                 "_held": held,
                 "_things": entity.things,
             }

@@ -46,7 +46,7 @@ class Server:
     def __init__(self, service: GameService, extra_routes: ExtraRoutes | None = None) -> None:
         self.service, config = service, service.config
         check_overrides(config.path("templates"), site_templates(config))
-        viewer = GameViewer(service.database)
+        viewer = GameViewer(service)
         service.dispatcher = dispatcher = Dispatcher(service)
         scheduler, uploader = Scheduler(service, viewer), Uploader(config)
         self.loops: dict[str, Loop] = {

@@ -33,7 +33,7 @@ def site_templates(config: Config) -> Environment:
 class Publisher:
     def __init__(self, service: GameService) -> None:
         self.service, self.config, self.folder = service, service.config, service.config.path("site")
-        self._viewer, self._templates = GameViewer(service.database), site_templates(service.config)
+        self._viewer, self._templates = GameViewer(service), site_templates(service.config)
         self._look = _look_of(service.config)
         self._published: tuple[int, str] | None = None
         self._memory = Memory()

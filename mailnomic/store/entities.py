@@ -1,11 +1,13 @@
 """The tables that hold the game as it stands: read into a state, and written from the facts that changed it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, insert, select, update
 
 from mailnomic.engine.facts import CREATE, NOTE, Fact
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.state import State
 from mailnomic.store.journal import to_json
 from mailnomic.store.schema import ENTITY_TABLES
@@ -38,8 +40,8 @@ class _Mapping:
 _MAPPINGS = {name: _Mapping(table) for name, table in ENTITY_TABLES.items()}
 
 
-def load(connection: Connection) -> State:
-    state = State()
+def load(connection: Connection, rulesets: Sequence[Ruleset] = ()) -> State:
+    state = State(rulesets)
     for name, mapping in _MAPPINGS.items():
         for row in connection.execute(select(mapping.table).order_by(mapping.table.c.id)).mappings():
             state.load(name, row["id"], mapping.values(row))

@@ -1,11 +1,13 @@
 """The state in memory, as a cache that is good for one position of the journal."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from mailnomic.engine.dice import Dice
+from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.state import State
 from mailnomic.store import entities, journal, schema
 from mailnomic.store.database import Database, StorageError
@@ -49,9 +51,9 @@ def create_head(connection: Connection, seed: str, now: float) -> None:
 
 
 class Replica:
-    def __init__(self, database: Database) -> None:
-        self.database = database
-        self.state = State()
+    def __init__(self, database: Database, rulesets: Sequence[Ruleset]) -> None:
+        self.database, self.rulesets = database, rulesets
+        self.state = State(rulesets)
         self._good_for: tuple[int, int] | None = None  # the database's generation, and the journal's position
 
     def follow(self, connection: Connection, head: Head) -> State:
@@ -63,7 +65,7 @@ class Replica:
                 for fact in journal.Journal(connection).forwards(position, with_notes=False):
                     self.state.apply(fact)
             else:
-                self.state = entities.load(connection)
+                self.state = entities.load(connection, self.rulesets)
             self.state.counters, self._good_for = json.loads(head.counters), wanted
         return self.state
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mailnomic.engine.commands import Command, Role
 from mailnomic.engine.entities import Person
 from mailnomic.engine.game import Game
-from mailnomic.mechanics import corrections, judging, lawmaking, points, proclaiming
+from mailnomic.mechanics import calendar, corrections, judging, lawmaking, points, proclaiming
 from mailnomic.web.forms import LEAVE, Form, forms_for
 
 MOVES, SCRIBE, JUDGING, LAW = "Moves", "As Scribe", "Judging, and the Day", "Making law"
@@ -13,8 +13,8 @@ CORRECTING, POWERS = "Putting things right", "The Emperor’s other powers"
 YOU, ASKING, MAIL, LEAVING = "You and your players", "Looking things up", "Your mail", "Leaving"
 _ORDER = (MOVES, SCRIBE, JUDGING, LAW, CORRECTING, POWERS, YOU, ASKING, MAIL, LEAVING)
 _THRONE = (
-    (LAW, (proclaiming.POWERS, lawmaking.POWERS)),
-    (JUDGING, (judging.RULE, points.RULE)),
+    (LAW, (proclaiming.RULE, lawmaking.RULE)),
+    (JUDGING, (judging.RULE, points.RULE, calendar.RULE)),
     (CORRECTING, (corrections.RULE,)),
 )
 

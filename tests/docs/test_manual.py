@@ -1,12 +1,12 @@
 import re
 import tomllib
+from dataclasses import replace
 
 import pytest
 
 from mailnomic.config import KEYS
-from mailnomic.engine.events import Event
-from mailnomic.engine.founding import built_in
-from mailnomic.rulesets.game21 import MECHANICS
+from mailnomic.engine.ruleset import numbered
+from mailnomic.rulesets.game21 import RULESET
 from mailnomic.scripts import checking
 from tests.docs.reference import DOCS, pages
 from tests.support import table
@@ -55,7 +55,7 @@ def test_links_settings_and_named_tests_exist(page):
 
 def test_the_whole_script_api_is_documented():
     text = (DOCS / "scripts.md").read_text()
-    for name, event in Event.known.items():
+    for name, event in RULESET.events.items():
         (row,) = [
             line for line in text.splitlines() if re.match(rf"\| [^|]*`{name}`[^|]*\|[^|]*\|[^|]*\|[^|]*\|$", line)
         ]
@@ -64,12 +64,10 @@ def test_the_whole_script_api_is_documented():
     assert all(f".{name}(" in text for name in methods) and all(f"`{name}`" in text for name in checking.SCRIPT_TYPES)
 
 
-def test_a_rule_in_python_takes_one_module_and_one_line(monkeypatch):
+def test_a_rule_in_python_takes_one_module_and_one_line():
     module = {}
     exec(blocks(DOCS / "architecture.md", "python")[0][1], module)
-    mechanics = [*MECHANICS, module["RULE"]]
-    monkeypatch.setattr("mailnomic.app.service.ALL_MECHANICS", mechanics)
-    g = table.Table(rules=built_in(mechanics))
+    g = table.Table(ruleset=replace(RULESET, rules=[*RULESET.rules, *numbered([module["RULE"]], first=21)]))
     g.play("set nap.wage 4", "Ash: nap")
     g.play("Ash: nap", gives="refused 21")
     assert g["Ash"].score == 5 and "4 Groats" in g.game.state.rules[21].text

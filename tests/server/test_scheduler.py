@@ -31,7 +31,7 @@ def test_servers_that_wake_together_close_the_day_once(hourly):
     offices = [GameService(hourly.service.config, hourly.clock) for _ in range(4)]
     hourly.clock.offset = 2 * HOUR
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda service: Scheduler(service, GameViewer(service.database)).step(), offices))
+        list(pool.map(lambda service: Scheduler(service, GameViewer(service)).step(), offices))
     assert hourly.game.day == 2 and len(hourly.mail_to("Amber", "Day 1")) == 1
 
 

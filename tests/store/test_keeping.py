@@ -92,7 +92,7 @@ def test_a_backup_restores_whole_into_either_database(club, tmp_path, request, i
     with closing(GameService.open(load_config(tmp_path / "copy/config.toml"))) as copy:
         for service in (club.service, copy):
             operating.send(service, "Imogen", "grant Cedar dog\nclose day")
-        with GameViewer(copy.database).snapshot() as snapshot:
+        with GameViewer(copy).snapshot() as snapshot:
             assert snapshot.game.state.contents() == club.game.state.contents() and not list(
                 discrepancies(snapshot.connection)
             )
@@ -130,7 +130,7 @@ def test_a_game_saved_by_the_first_release_opens_verifies_and_plays_on(tmp_path,
         operating.close_day(service)
         assert "Place: Mines" in operating.send(service, "Amber", "travel to the mines")
         operating.send(service, "Imogen", "reopen 1")
-        with GameViewer(service.database).snapshot() as (game, connection, _):
+        with GameViewer(service).snapshot() as (game, connection, _):
             state = views.public_state(game)
             assert not list(discrepancies(connection)) and not game.notes("fault")
     assert [each["status"] for each in state["submissions"]] == ["undecided", "rejected"] and len(state["rules"]) == 41

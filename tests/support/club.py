@@ -51,7 +51,7 @@ class Club(Playing):
         self.folder, self.clock, self.inbox = folder, Clock(), []
         self.service = GameService(configure(folder, **settings), self.clock)
         found_game(self.service, Holder("Imogen", at("Imogen")), Holder("Silas", at("Silas")), seed="tests")
-        self.viewer = GameViewer(self.service.database)
+        self.viewer = GameViewer(self.service)
 
     def seat(self, cast=CAST):
         for person, players in cast.items():

@@ -3,13 +3,13 @@
 from mailnomic.app.service import new_game
 from mailnomic.engine.commands import Speaker
 from mailnomic.engine.dice import Dice
-from mailnomic.engine.founding import built_in, found
+from mailnomic.engine.founding import found
 from mailnomic.engine.state import State
 from mailnomic.language.interpreter import interpret
 from mailnomic.language.message import Message
 from mailnomic.language.reading import Reading
 from mailnomic.notices import views
-from mailnomic.rulesets.game21 import MECHANICS
+from mailnomic.rulesets.catalogue import RULESETS
 
 CAST = {"Amber": "Ash and Alder", "Bronze": "Birch and Beech", "Coral": "Cedar and Cherry"}
 
@@ -52,9 +52,9 @@ def agrees(entries, expected):
 
 
 class Table(Playing):
-    def __init__(self, cast=CAST, rules=None, seed="tests"):
-        self.game = new_game(State(), Dice(seed))
-        found(self.game, "Imogen", "Silas", rules or built_in(MECHANICS))
+    def __init__(self, cast=CAST, rules=(), seed="tests", ruleset=RULESETS[0]):
+        self.game = new_game(State([ruleset]), Dice(seed))
+        found(self.game, ruleset, "Imogen", "Silas", rules)
         for person, players in cast.items():
             self.say(person, f"join with {players}")
 

@@ -1,14 +1,19 @@
 """Rule 14: Bonks, unconsciousness and First Aid."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mailnomic.engine import holdings, standing
-from mailnomic.engine.entities import Field, Player, Thing
-from mailnomic.engine.events import Commanded, Dawn, Event, Waking
+from mailnomic.engine import holdings
+from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.entities import Field, Person, Player, Thing
+from mailnomic.engine.events import Commanded, Dawn, Event
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Kind
+from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted
+from mailnomic.mechanics import standing
+from mailnomic.mechanics.standing import Waking
+from mailnomic.rulesets.game21.groats import GROATS
 from mailnomic.rulesets.game21.weaponsmith import Weapon
 
 RULE = Mechanic(
@@ -29,6 +34,8 @@ RULE = Mechanic(
     can still give, buy and raise Points of Order. First Aid doesn't cancel a Bonk that has yet to fall. With no
     weapon named, the one with fewest uses left is meant.""",
     known_as="Bonking",
+    causes=["first aid"],
+    grounds=["unconscious", "resting", "own bonk"],
 )
 BARRABLE = ("propose", "first-aid", "bonk", "rob", "give", "buy", "point-of-order")
 IMMEDIATE = RULE.setting("bonk.immediate", False, "whether a Bonkee falls at once, and not at dawn")
@@ -36,6 +43,7 @@ BARRED = RULE.setting("unconscious.barred", list(BARRABLE[:4]), "what the uncons
 AID_REWARD = RULE.setting("aid.reward", 3, "what First Aid pays")
 
 
+@RULE.declares
 class Bonk(Thing, family="bonk"):
     """The record of one Bonk, kept while its Bonker rests or its Bonkee sleeps."""
 
@@ -55,16 +63,20 @@ class Bonk(Thing, family="bonk"):
         return self.state.players[self.bonkee_id]
 
 
+@RULE.declares
 @dataclass
 class Bonked(Event, name="bonk"):
+    done_to = "other"
     player: Player
     other: Player
     backfired: bool
     weapon: Kind
 
 
+@RULE.declares
 @dataclass
 class FirstAid(Event, name="aid"):
+    done_to = "other"
     player: Player
     other: Player
 
@@ -192,3 +204,9 @@ def suggest_first_aid(game: Game, player: Player) -> tuple[str, str] | None:
         if not _own_bonk(game, player, sleeper):
             return f"Earn {GROATS.phrase(game.value(AID_REWARD))}", f"first-aid {sleeper}"
     return None
+
+
+@RULE.part(Place.WELCOME)
+def teach_bonking(game: Game, person: Person | None) -> Iterator[Block]:
+    yield Text("With a weapon you can put a rival to sleep for a Day. Waking someone else's victim earns a reward.")
+    yield Example("I Bonk PLAYER.")

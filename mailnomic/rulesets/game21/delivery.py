@@ -11,7 +11,7 @@ RULE = Mechanic("delivery")
 
 @RULE.on(Dawn)
 def deliver(game: Game, _: Dawn) -> None:
-    with game.under(game.rulebook.numbers.get(weaponsmith.RULE, 0)):
+    with game.under(game.rulebook.number_of(weaponsmith.RULE) or 0):
         for order in game.state.every(Order):
             if isinstance(weapon := game.state.things.get(order.weapon_id), Weapon):
                 weapon.ready = True

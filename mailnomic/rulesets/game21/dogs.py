@@ -1,20 +1,23 @@
 """Rule 18: Dogs, their Fleas and the daily show."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
-from typing import Self
+from typing import Any, Self
 
 from mailnomic.engine import holdings
 from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Place, Text
 from mailnomic.engine.entities import Field, Person, Player, Thing
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.events import Dusk, Event
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Kind
+from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted, fold, listed, with_reason
 from mailnomic.mechanics.players import spare_name
-from mailnomic.rulesets.game21.groats import Purchase
+from mailnomic.mechanics.shopping import Purchase
+from mailnomic.rulesets.game21.groats import GROATS
 
 RULE = Mechanic(
     "dogs",
@@ -29,16 +32,16 @@ RULE = Mechanic(
     Champion, however many each owns. Fleas hop to Champions in the order that those were bought, and no Dog gives up
     its last Flea.""",
     known_as="Dog Shows",
+    causes=["prize"],
 )
 PRICE = RULE.setting("dog.price", 2, "what a Dog costs")
 MIN_FLEAS = RULE.setting("dog.min_fleas", 1, "the fewest Fleas on a new Dog", least=1, not_above="dog.max_fleas")
 MAX_FLEAS = RULE.setting("dog.max_fleas", 10, "the most Fleas on a new Dog", least=1)
 MIN_DOGS = RULE.setting("show.min_dogs", 1, "how many Dogs make a show", least=1)
-DOG = RULE.kind("Dog", "dog", PRICE)
-
 _SPARE_NAMES = "Biscuit Pickle Wellington Mutton Gravy Tuppence Barnaby Waffle Scruff Duchess Noodle Haggis".split()
 
 
+@RULE.declares
 class Dog(Thing, family="dog"):
     robbable = False
     public_fields = ("fleas", "fought_on")
@@ -58,6 +61,10 @@ class Dog(Thing, family="dog"):
         return counted(self.fleas, "Flea")
 
 
+DOG = RULE.kind("Dog", Dog, PRICE)
+
+
+@RULE.declares
 @dataclass
 class Show(Event, name="show"):
     droppable = True
@@ -65,6 +72,13 @@ class Show(Event, name="show"):
     entrants: list[Dog]
     champions: list[Dog]
     prize: int
+
+    def fitted(self, name: str, value: Any) -> Any:
+        if name != "champions":
+            return super().fitted(name, value)
+        if not isinstance(value, list):
+            raise ValueError(f"expected a list, and got {str(value)[:40]!r}")
+        return [dog for dog in self.entrants if dog in value and dog.exists]
 
 
 @RULE.command("buy dog [named|called <name>]")
@@ -84,7 +98,7 @@ def set_fleas(game: Game, moderator: Person, dog: Thing, number: int, reason: st
     if not isinstance(dog, Dog):
         raise Unclear(f"{dog} is not a Dog.")
     dog.fleas = number
-    text = with_reason(f"{game.ruler} ruled that {dog} has {dog.condition}.", reason)
+    text = with_reason(f"{game.authority} ruled that {dog} has {dog.condition}.", reason)
     game.note("correction", text, player=dog.owner)
 
 
@@ -139,3 +153,14 @@ def suggest_a_dog(game: Game, player: Player) -> tuple[str, str] | None:
     if player.score >= game.value(PRICE) and not DOG.held_by(player):
         return f"Enter the Dog Show for {GROATS.phrase(game.value(PRICE))}", "buy dog"
     return None
+
+
+@RULE.api(Player)
+def api_keys(game: Game, player: Player) -> dict[str, Any]:
+    return {"dogs": [{"name": each.name, "fleas": each.fleas} for each in player.things if isinstance(each, Dog)]}
+
+
+@RULE.part(Place.WELCOME)
+def teach_dogs(game: Game, person: Person | None) -> Iterator[Block]:
+    yield Text("A Dog guards you from robbery, and may win the daily show.")
+    yield Example("I buy a Dog named Rex.")

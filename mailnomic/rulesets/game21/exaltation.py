@@ -1,14 +1,19 @@
 """Rule 13: the two ways to Exaltation, and how a person wins."""
 
 import heapq
+from collections.abc import Iterator
 
-from mailnomic.engine import standing
-from mailnomic.engine.entities import Player
+from mailnomic.engine.content import Block, Heading, Place, Text
+from mailnomic.engine.entities import Person, Player
 from mailnomic.engine.errors import Ground
-from mailnomic.engine.events import Check, Exaltation
+from mailnomic.engine.events import Check
 from mailnomic.engine.game import Game
-from mailnomic.engine.mechanic import Mechanic
-from mailnomic.mechanics.gifts import HandedOver
+from mailnomic.engine.mechanic import Goal, Mechanic
+from mailnomic.engine.victory import declare_winners
+from mailnomic.engine.words import counted, listed
+from mailnomic.mechanics import standing
+from mailnomic.mechanics.standing import Exaltation
+from mailnomic.rulesets.game21.players import HandedOver
 
 RULE = Mechanic(
     "exaltation",
@@ -25,7 +30,7 @@ RULE = Mechanic(
     until nobody qualifies. Players whose person has left still count as rivals until the next dawn, so that the
     Emperor has time to step in.""",
     known_as="HOW TO WIN",
-    upholds=Ground.OUT_OF_PLAY,
+    upholds=[Ground.OUT_OF_PLAY],
 )
 WEALTH = RULE.setting("win.groats", 20, "the Groats that a player must exceed to be Exalted")
 RATIO = RULE.setting("win.ratio", 2, "how many times its nearest rival's Groats a player needs", least=1)
@@ -61,6 +66,9 @@ def groats_needed(game: Game, has: int) -> int:
     return max(game.value(WEALTH) + 1, nearest * game.value(RATIO))
 
 
+RULE.goals.append(Goal("To be Exalted", groats_needed))
+
+
 def _departed_today(game: Game) -> list[Player]:
     return [player for player in game.state.players_by_leaving[game.day] if not player.exalted]
 
@@ -68,10 +76,37 @@ def _departed_today(game: Game) -> list[Player]:
 @RULE.on(Exaltation)
 def win_with_the_last(game: Game, event: Exaltation) -> None:
     if not event.player.person.in_play:
-        standing.declare_winner(game, event.player.person)
+        declare_winners(game, [event.player.person])
 
 
 @RULE.on(HandedOver)
 def win_by_gift(game: Game, event: HandedOver) -> None:
     if game.value(BY_GIFT) and event.giver.players and not event.giver.in_play:
-        standing.declare_winner(game, event.giver)
+        declare_winners(game, [event.giver])
+
+
+@RULE.part(Place.WELCOME)
+def teach_winning(game: Game, person: Person | None) -> Iterator[Block]:
+    ratio = "twice" if game.value(RATIO) == 2 else f"{game.value(RATIO)} times"
+    yield Text(
+        f"You win when all your players are Exalted. That takes more than {game.value(WEALTH)} Groats and {ratio} as "
+        "many as any rival, or being the only one awake."
+    )
+
+
+@RULE.part(Place.FRONT_PAGE)
+def name_the_exalted(game: Game, _: None) -> Iterator[Block]:
+    exalted = [player for _, player in sorted(game.state.players.items()) if player.exalted and not player.left_on]
+    if exalted:
+        yield Heading("The Exalted")
+        yield Text(listed(f"{player} (of {player.person})" for player in exalted))
+
+
+@RULE.part(Place.SCORES)
+def count_the_sleepers(game: Game, _: None) -> Iterator[Block]:
+    awake, asleep = (game.state.players_awake.count(each) for each in (True, False))
+    yield Text("A person wins when all their players are Exalted.")
+    if asleep:
+        yield Text(f"Unconscious: {asleep} of the {counted(awake + asleep, 'player')} in play.")
+    if awake > 1:
+        yield Text("Should all but one fall unconscious, that one would be Exalted, whatever its Groats.")

@@ -1,17 +1,21 @@
 """Rule 16: the currency, what proposals earn and cost, and the sale of declared items."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
 from mailnomic.engine import holdings
-from mailnomic.engine.entities import Player
+from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.entities import Person, Player
 from mailnomic.engine.errors import Ground
-from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Goods, Kind
+from mailnomic.engine.kinds import CURRENCY, Kind
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.mechanics import shopping
 from mailnomic.mechanics.enactment import Judged
 from mailnomic.mechanics.players import Created
 from mailnomic.mechanics.reopening import Reopened
+
+GROATS = Kind("Groats", CURRENCY, is_score=True)
 
 RULE = Mechanic(
     "groats",
@@ -24,18 +28,12 @@ RULE = Mechanic(
     reading="""Groats are whole numbers. Ignored and replaced proposals earn and cost nothing. Buying or giving beyond
     one's means is refused.""",
     known_as="Currency",
-    upholds=Ground.MEANS,
-)
+    upholds=[Ground.MEANS],
+    causes=["start", "reward", "rejection"],
+).including(shopping.RULE)
 START = RULE.setting("groats.start", 1, "the Groats that a new player has")
 REWARD = RULE.setting("proposal.reward", 2, "what an accepted proposal earns")
 FINE = RULE.setting("proposal.fine", 1, "what a rejected proposal costs")
-
-
-@dataclass
-class Purchase(Event, name="purchase"):
-    player: Player
-    what: Kind
-    amount: int
 
 
 @RULE.on(Created)
@@ -63,13 +61,14 @@ def take_back(game: Game, event: Reopened) -> None:
     event.proposal.paid = 0
 
 
-@RULE.command("buy [<amount:number>] <item>", name="buy item")
-def buy_item(game: Game, buyer: Player, item: Kind, amount: int = 1) -> None:
-    """Buy an item that a rule has put on sale."""
-    currency = game.rulebook.kind(item.currency)
-    if item.price is None or currency is None:
-        raise game.refusal(f"No rule puts {item.phrase(1)} on sale.")
-    paid = holdings.pay(game, buyer, currency, amount * game.value(item.price), "purchase")
-    if not (got := holdings.gain(game, buyer, item, amount, "purchase")):
-        raise game.refusal(f"Another rule keeps {buyer} from having it.")
-    game.report(Purchase(buyer, item, got), f"{buyer} bought {Goods(item, got)} for {currency.phrase(paid)}.")
+@RULE.api(Player)
+def api_keys(game: Game, player: Player) -> dict[str, Any]:
+    return {"groats": player.score}
+
+
+@RULE.part(Place.WELCOME)
+def teach_earning(game: Game, person: Person | None) -> Iterator[Block]:
+    yield Text(
+        f"An accepted proposal earns {GROATS.phrase(game.value(REWARD))}, and a rejected one costs {game.value(FINE)}."
+    )
+    yield Example("I give 1 Groat to PLAYER.")

@@ -1,14 +1,17 @@
 """Rule 19: getting another player."""
 
+from collections.abc import Iterator
+
 from mailnomic.engine import holdings
 from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Place, Text
 from mailnomic.engine.entities import Field, Person, Thing
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Dawn
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.mechanics.players import Created, create_player
+from mailnomic.rulesets.game21.groats import GROATS
 
 RULE = Mechanic(
     "recruiting",
@@ -18,11 +21,13 @@ RULE = Mechanic(
     reading="""Only players in play count, and all of them pay or none does. † Free recruits are rationed, since each
     new player brings new Groats into the game.""",
     known_as="New Players",
+    causes=["recruit"],
 )
 PRICE = RULE.setting("recruit.price", 10, "what each of a person's players pays for a new one")
 FREE_PER_DAY = RULE.setting("recruit.free_per_day", 1, "how often in a Day a person with no players gets one free")
 
 
+@RULE.declares
 class FreeRecruit(Thing, family="free recruit"):
     """The record of one that was had today."""
 
@@ -53,3 +58,9 @@ def recruit(game: Game, person: Person, name: str | None = None) -> None:
 def forget_yesterday(game: Game, _: Dawn) -> None:
     for record in game.state.every(FreeRecruit):
         game.state.remove(record)
+
+
+@RULE.part(Place.OWN)
+def suggest_recruiting(game: Game, person: Person) -> Iterator[Block]:
+    if person.joined and not person.in_play:
+        yield from (Text("You have no player in play. To get a new one:"), Example("recruit NAME"))

@@ -25,17 +25,22 @@ RULE = Mechanic(
     nothing. The dice settle a drawn fight, and the robbery succeeds whichever Dog wins. A robber of a secret currency
     gets whatever there is, up to the sum asked for.""",
     known_as="Daylight Robbery",
+    causes=["robbery"],
+    grounds=["no bonk", "robbed already", "unrobbable", "barking"],
 )
 
 
+@RULE.declares
 @dataclass
 class Robbery(Event, name="robbery"):
+    done_to = "other"
     player: Player
     other: Player
     what: Kind
     amount: int
 
 
+@RULE.declares
 @dataclass
 class Fight(Event, name="fight"):
     player: Player

@@ -1,14 +1,19 @@
 """Rule 17: weapons, and the smith who makes one a Day."""
 
-from typing import Self
+from collections.abc import Iterator
+from typing import Any, Self
 
 from mailnomic.engine import holdings
-from mailnomic.engine.entities import Field, Player, Thing
+from mailnomic.engine.commands import Office, Role
+from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.entities import Field, Person, Player, Thing
 from mailnomic.engine.game import Game
-from mailnomic.engine.kinds import GROATS, Kind
+from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted
-from mailnomic.rulesets.game21.groats import Purchase
+from mailnomic.mechanics import lawmaking
+from mailnomic.mechanics.shopping import Purchase
+from mailnomic.rulesets.game21.groats import GROATS
 
 RULE = Mechanic(
     "weaponsmith",
@@ -19,10 +24,13 @@ RULE = Mechanic(
     reading="""The limit is for the whole game, and goes to the first valid order that the server stores. Until a
     weapon is delivered it can't be used, given or robbed.""",
     known_as="The Imperial Weaponsmith (TIW)",
+    grounds=["sold out"],
+    seats=[Office("Weaponsmith", ("TIW",))],
 )
 PER_DAY = RULE.setting("smith.per_day", 1, "how many weapons the Weaponsmith makes in a Day")
 
 
+@RULE.declares
 class Weapon(Thing, family="weapon"):
     priced_by = "uses"
     public_fields = ("uses", "ready")
@@ -47,6 +55,7 @@ class Weapon(Thing, family="weapon"):
         return counted(self.uses, "use") + ("" if self.ready else ", comes at dawn")
 
 
+@RULE.declares
 class Order(Thing, family="order"):
     """The record of one of today's orders."""
 
@@ -55,9 +64,7 @@ class Order(Thing, family="order"):
 
 
 for _name, _uses in (("Cosh", 2), ("Club", 5), ("Bludgeon", 10)):
-    RULE.kind(
-        _name, "weapon", RULE.setting(f"{_name.lower()}.uses", _uses, f"the uses and price of a {_name}", least=1)
-    )
+    RULE.kind(_name, Weapon, RULE.setting(f"{_name.lower()}.uses", _uses, f"the uses and price of a {_name}", least=1))
 
 
 def can_take_orders(game: Game) -> bool:
@@ -88,3 +95,23 @@ def suggest_a_weapon(game: Game, player: Player) -> tuple[str, str] | None:
     if cosh.price and player.score >= game.value(cosh.price) and can_take_orders(game):
         return f"Order a weapon for {GROATS.phrase(game.value(cosh.price))}", "buy cosh"
     return None
+
+
+DECLARING = Mechanic("declaring weapons", serves_law=True)  # part of Rule 4
+
+
+@DECLARING.command("declare weapon <name:noun> with <uses:number> uses|use", by=Role.MODERATOR)
+def declare_weapon(game: Game, moderator: Person, name: str, uses: int) -> None:
+    """Add a weapon to the Weaponsmith's list. Its price is its uses."""
+    lawmaking.declare(game, name, "weapon", f"a weapon with {counted(uses, 'use')}", price=uses)
+
+
+@RULE.api(Player)
+def api_keys(game: Game, player: Player) -> dict[str, Any]:
+    weapons = (each for each in player.things if isinstance(each, Weapon))
+    return {"weapons": [{"kind": each.kind, "uses": each.uses, "ready": each.ready} for each in weapons]}
+
+
+@RULE.part(Place.WELCOME)
+def teach_ordering(game: Game, person: Person | None) -> Iterator[Block]:
+    yield from (Text("A weapon that you order comes at dawn."), Example("I buy a Cosh."))

@@ -1,0 +1,36 @@
+"""Buying the items that rules have put on sale."""
+
+from dataclasses import dataclass
+
+from mailnomic.engine import holdings
+from mailnomic.engine.entities import Player
+from mailnomic.engine.events import Event
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import Goods, Item, Kind
+from mailnomic.engine.mechanic import Mechanic
+
+RULE = Mechanic("shopping", causes=["purchase"])
+
+
+@RULE.declares
+@dataclass
+class Purchase(Event, name="purchase"):
+    player: Player
+    what: Kind
+    amount: int
+
+
+def _has_wares(game: Game) -> bool:
+    return any(kind.price and kind.thing is Item for kind in game.rulebook.kinds.values())
+
+
+@RULE.command("buy [<amount:number>] <item>", name="buy item", listed_if=_has_wares)
+def buy_item(game: Game, buyer: Player, item: Kind, amount: int = 1) -> None:
+    """Buy an item that a rule has put on sale."""
+    currency = game.rulebook.currency_of(item)
+    if item.price is None or currency is None:
+        raise game.refusal(f"No rule puts {item.phrase(1)} on sale.")
+    paid = holdings.pay(game, buyer, currency, amount * game.value(item.price), "purchase")
+    if not (got := holdings.gain(game, buyer, item, amount, "purchase")):
+        raise game.refusal(f"Another rule keeps {buyer} from having it.")
+    game.report(Purchase(buyer, item, got), f"{buyer} bought {Goods(item, got)} for {currency.phrase(paid)}.")
