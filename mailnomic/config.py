@@ -78,6 +78,15 @@ class Config(Section):
         """Empty if there is no public one to give."""
         return (url := self.site.url or self.web.url) and url.rstrip("/") + "/"
 
+    @property
+    def public_web_url(self) -> str:
+        """Empty if players can't be expected to reach this server."""
+        return self.web_url if self.web.url else ""
+
+    @property
+    def has_a_provider(self) -> bool:
+        return bool(self.relay.host)
+
     @cached_property
     def tokens(self) -> Tokens | None:
         oauth = self.oauth

@@ -123,6 +123,7 @@ class ImapSection(Login):
 class RelaySection(Login):
     security: Security = "starttls"
     mails_per_minute: Count = 0
+    daily_limit: Count = 0
 
 
 class OauthSection(Section):

@@ -1,72 +1,65 @@
-"""Runs a proven message, and writes its receipt. Mail, the web and the command line all come through here."""
+"""Runs a proven message, and makes its receipt. Mail, the web and the command line all come through here."""
 
 import re
-from typing import NamedTuple
+from itertools import groupby
 
 from mailnomic.app import news
 from mailnomic.app.context import CommandContext
+from mailnomic.engine.content import Block, Example, Text
 from mailnomic.language.grammar import Grammar
-from mailnomic.language.interpreter import UNCLEAR, Outcome, interpret
-from mailnomic.language.message import Message
+from mailnomic.language.interpreter import Outcome, interpret
+from mailnomic.language.message import Message, Voice
 from mailnomic.language.reading import Reading
 from mailnomic.language.spotting import order_in
+from mailnomic.notices import parts
+from mailnomic.notices.notice import Notice
+from mailnomic.notices.receipts import Receipt
 
 MAX_QUOTED_LINES = 300  # that are searched for commands to mention
 _QUOTE_MARK = re.compile(r"(?m)^ *[>|] ?")
 
 
-class Answer(NamedTuple):
-    outcomes: list[Outcome]
-    passed_over: list[str]
-    cut_at: str = ""
-
-    @property
-    def result(self) -> str:
-        return ", ".join(outcome.entry for outcome in self.outcomes) or "none"
-
-    @property
-    def has_a_command(self) -> bool:
-        return any(outcome.status != UNCLEAR for outcome in self.outcomes)
-
-    @property
-    def last_act(self) -> int | None:
-        """The number of the last command that changed the game, unless that was an undo."""
-        acted = [each for each in self.outcomes if len(each.facts) > len(each.notes) and not each.tried]
-        return acted[-1].facts[0].act if acted and all(note.subject != "undo" for note in acted[-1].notes) else None
-
-
-def conduct(context: CommandContext, message: Message) -> Answer:
-    reading, outcomes = Reading(context.game, context.speaker, message), []
+def conduct(context: CommandContext, message: Message) -> Receipt:
+    reading, receipt = Reading(context.game, context.speaker, message), Receipt([])
     for outcome in interpret(reading, context):
-        outcomes.append(outcome)
+        receipt.outcomes.append(outcome)
         if not outcome.tried:
-            person = context.speaker.person
-            joined = any(note.subject == "joined" for note in outcome.notes)
-            if (
-                person
-                and joined
-                and (context.address.invited or context.transaction.person_at(context.address) is None)
-            ):
-                context.transaction.link(context.address, person)
-            news.spread(context.transaction, outcome.notes, told=person)
-    return Answer(outcomes, reading.passed_over, reading.cut_at)
+            _link_a_newcomer(context, outcome)
+            news.spread(context.transaction, outcome.notes, told=context.speaker.person)
+    _name_what_was_passed_over(context, reading, receipt)
+    return receipt
 
 
-def receipt(context: CommandContext, answer: Answer, warnings: list[str] | None = None) -> str:
-    """It names the commands that were taken as quoted: all of them if the mail did nothing, else the unmarked."""
-    acted = answer.has_a_command
-    doubtful = [line for line in answer.passed_over if not (acted and line.startswith(">"))]
+def _link_a_newcomer(context: CommandContext, outcome: Outcome) -> None:
+    person, address, transaction = context.speaker.person, context.address, context.transaction
+    joined = any(note.subject == "joined" for note in outcome.notes)
+    if person and joined and (address.invited or transaction.person_at(address) is None):
+        transaction.link(address, person)
+
+
+def _name_what_was_passed_over(context: CommandContext, reading: Reading, receipt: Receipt) -> None:
+    """The commands that were taken as quoted: all of them if the mail did nothing, else the unmarked."""
+    acted = receipt.has_a_command
+    doubtful = [line for line in reading.passed_over if not (acted and line.startswith(">"))]
     quoted = "\n".join(doubtful[:MAX_QUOTED_LINES])
     unmarked = _QUOTE_MARK.sub("", quoted)
     lines = unmarked.split("\n") if Grammar.of(context.game).may_hold_a_command(unmarked) else []
     commands = [line for line in lines if line[:1] not in "|>" and order_in(context.game, context.speaker, line)]
-    return context.transaction.write(
-        "receipt.txt",
-        context.speaker.person,
-        outcomes=answer.outcomes,
-        quoted_commands=commands[:5],
-        first_quoted="" if answer.outcomes else quoted.strip().partition("\n")[0],
-        cut_at=answer.cut_at if commands and commands[0] in answer.passed_over else "",
-        last_act=answer.last_act,
-        warnings=warnings or [],
-    )
+    receipt.quoted_commands = commands[:5]
+    receipt.cut_at = reading.cut_at if commands and commands[0] in reading.passed_over else ""
+    receipt.first_quoted = "" if receipt.outcomes or reading.chat_words else quoted.strip().partition("\n")[0]
+    runs = groupby(reading.message.lines, lambda line: line.voice is Voice.BOILERPLATE)
+    receipt.boilerplate = [next(run).text for is_boilerplate, run in runs if is_boilerplate]
+
+
+def blocks_of(context: CommandContext, receipt: Receipt) -> list[Block]:
+    reader = context.game.reader(context.speaker.person)
+    return receipt.blocks(reader, context.transaction.renderer.scrubbed)
+
+
+def as_notice(context: CommandContext, receipt: Receipt) -> Notice:
+    blocks = blocks_of(context, receipt)
+    if receipt.question:
+        blocks += [Text("To go ahead with what is shown above, reply before this Day closes with:"), Example("yes")]
+    blocks += context.transaction.renderer.scrubbed(parts.own(context.game, context.speaker.person))
+    return Notice("receipt", "", blocks, tag=receipt.question and f"q{receipt.question}", shows_addresses=True)

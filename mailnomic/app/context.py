@@ -1,15 +1,18 @@
 """What a command that is about mail, and not the game, is given in place of the game."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from mailnomic.app.transaction import Transaction
-from mailnomic.engine.commands import Speaker
-from mailnomic.engine.errors import Ground, Refusal
+from mailnomic.engine.commands import Body, Speaker
+from mailnomic.engine.entities import Person
+from mailnomic.engine.errors import Ground, Refusal, Unclear
 from mailnomic.engine.game import Game
 from mailnomic.language.interpreter import Reply
 from mailnomic.language.orders import Order
 from mailnomic.store.addresses import Address
+
+REMARKS_PER_HOUR = 20
+MAX_ANSWERS = 500_000  # characters for one mail. The answer that passes it is still given whole
 
 
 @dataclass
@@ -19,6 +22,8 @@ class CommandContext:
     address: Address  # that the mail came from, and the receipt goes to
     subject: str = ""
     arrived: float = 0.0
+    answered: int = 0  # characters so far
+    _asked: set[object] = field(default_factory=set)
 
     @classmethod
     def for_sender(
@@ -27,7 +32,8 @@ class CommandContext:
         person = transaction.person_at(address)
         formerly = None if person else transaction.game.state.people.get(address.person_id or 0)
         name = name.replace('"', "").strip("' ")
-        name = name if name and "@" not in name else address.address.partition("@")[0].partition("+")[0].title()
+        if "@" in name or (name == address.address.partition("@")[0] and not name.isalpha()):
+            name = ""  # some clients fill it in from the address, which is private
         return cls(transaction, Speaker(person, name, address.invited, formerly), address, subject, transaction.now)
 
     @property
@@ -35,12 +41,28 @@ class CommandContext:
         return self.transaction.game
 
     def __call__(self, order: Order) -> Reply:
-        return order.offer.command.run(self, **order.args) or ""
+        asked = order.offer.command, repr(order.args), len(self.game.state.facts)
+        if order.offer.command.asks and asked in self._asked:
+            return "That is answered above."
+        self._asked.add(asked)
+        reply: Reply = order.offer.command.run(self, **order.args) or ""
+        self.answered += sum(len(block.text) for block in reply) if isinstance(reply, list) else 0
+        return reply
 
-    def answer(self, template: str, **context: Any) -> str:
-        return self.transaction.renderer.render(template, game=self.game, reader=self.speaker.person, **context).rstrip(
-            "\n"
-        )
+    def admit(self, order: Order) -> None:
+        command, person = order.offer.command, self.speaker.person
+        if command.body is Body.REMARK and person and not self.game.trial_for:
+            self._admit_talk(person)
+        if command.asks and command.name != "try":
+            self._admit_enquiry(order)
+
+    def _admit_talk(self, person: Person) -> None:
+        if not self.transaction.inbox.admit(self.transaction.now, {f"talk {person.id}": REMARKS_PER_HOUR}):
+            raise self.refusal(f"A person may make {REMARKS_PER_HOUR} remarks in an hour. Send this one again later.")
+
+    def _admit_enquiry(self, order: Order) -> None:
+        if self.answered > MAX_ANSWERS:
+            raise Unclear(f"The answers to one mail come to at most {MAX_ANSWERS // 1000} kB. Ask this in another.")
 
     def refusal(self, reason: str) -> Refusal:
         return self.game.refusal(reason, Ground.OWNERSHIP)

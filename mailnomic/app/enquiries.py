@@ -5,70 +5,71 @@ from typing import Any
 from mailnomic.app import news
 from mailnomic.app.context import CommandContext
 from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Answer
 from mailnomic.engine.entities import Player, Rule, Submission
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.slots import nearest
 from mailnomic.language.tokens import bare, key_of
-from mailnomic.notices import views
+from mailnomic.mechanics import judging
+from mailnomic.notices import answers, views
 
 COMMANDS = Mechanic("enquiries")
 ASKS: dict[str, Any] = {"by": Role.ANYONE, "asks": True, "outside": True}
 
 
 @COMMANDS.command("status|scores [of] [<player>]", **ASKS)
-def status(context: CommandContext, player: Player | None = None) -> str:
+def status(context: CommandContext, player: Player | None = None) -> Answer:
     """See the scores, or how one player stands."""
-    return context.answer("status.txt", players=[player] if player else views.scoreboard(context.game), all=not player)
+    return answers.status(context.game, context.speaker.person, player)
 
 
 @COMMANDS.command("rules", **ASKS)
-def rules(context: CommandContext) -> str:
+def rules(context: CommandContext) -> Answer:
     """Get the whole ruleset."""
-    return context.answer("rules.txt", rules=views.rules_in_force(context.game), in_full=False)
+    return [block for each in views.rules_in_force(context.game) for block in answers.rule(context.game, each, False)]
 
 
 @COMMANDS.command("rule <rule>", **ASKS)
-def rule(context: CommandContext, rule: Rule) -> str:
+def rule(context: CommandContext, rule: Rule) -> Answer:
     """Get one rule, with its settings and how the server reads it."""
-    mechanic = next((each for each in context.game.mechanics if each.name == rule.mechanic), None)
-    return context.answer("rules.txt", rules=[rule], in_full=True, reading=mechanic and mechanic.reading)
+    return list(answers.rule(context.game, rule, in_full=True))
 
 
 @COMMANDS.command("proposals", **ASKS)
-def proposals(context: CommandContext) -> str:
-    """See what is waiting for the Emperor."""
+def proposals(context: CommandContext) -> Answer:
+    """See what is undecided."""
     undecided = context.game.state.undecided
-    return context.answer("proposals.txt", submissions=undecided["proposal"] + undecided["point"], in_full=False)
+    waiting = undecided["proposal"] + undecided["point"]
+    return list(answers.submissions(context.game, context.speaker.person, waiting, in_full=False))
 
 
 @COMMANDS.command("show <submission>", **ASKS)
-def show(context: CommandContext, submission: Submission) -> str:
+def show(context: CommandContext, submission: Submission) -> Answer:
     """Read one proposal or Point of Order in full."""
-    return context.answer("proposals.txt", submissions=[submission], in_full=True)
+    return list(answers.submissions(context.game, context.speaker.person, [submission], in_full=True))
 
 
 @COMMANDS.command("settings", **ASKS)
-def settings(context: CommandContext) -> str:
-    """List the numbers and switches that the Emperor can set."""
-    numbers = [*(rule.id for rule in views.rules_in_force(context.game)), None]
-    return context.answer(
-        "settings.txt", groups={number: views.settings_of(context.game, number) for number in numbers}
-    )
+def settings(context: CommandContext) -> Answer:
+    """List the numbers and switches of the rules."""
+    return list(answers.settings(context.game))
 
 
 @COMMANDS.command("help [<command:text>]", **ASKS)
-def help(context: CommandContext, command: str = "") -> str:
+def help(context: CommandContext, command: str = "") -> Answer:
     """List your commands, or explain one."""
     wanted = key_of(bare(command)).replace(" ", "").rstrip("?")
     if wanted in ("", "me", "commands"):
-        return context.answer("help.txt", offers=views.offers_for(context.game, context.speaker.person), briefly=True)
-    offers = views.offers(context.game)
+        return list(
+            answers.commands(context.game, views.offers_for(context.game, context.speaker.person), briefly=True)
+        )
+    offers = [offer for offer in context.game.rulebook.offers if offer.in_force]
     found = [each for each in offers if any(key_of(u).replace(" ", "").startswith(wanted) for u in _openings(each))]
     if not found:
         hint = nearest(wanted, [offer.command.name for offer in offers])
         raise Unclear("No command has that name. Try this:", f"help {hint or ''}".strip())
-    return context.answer("help.txt", offers=found, briefly=False)
+    return list(answers.commands(context.game, found, briefly=False))
 
 
 def _openings(offer: Any) -> list[str]:
@@ -76,13 +77,15 @@ def _openings(offer: Any) -> list[str]:
 
 
 @COMMANDS.command("try", **ASKS)
-def try_out(context: CommandContext) -> str:
-    """Run the rest of the mail to see what would happen, and keep nothing. The Emperor may try any player's moves."""
+def try_out(context: CommandContext) -> Answer:
+    """Run the rest of the mail to see what would happen, and keep nothing."""
     return "What follows is only a trial, with dice of its own and no secrets. None of it is kept."
 
 
-@COMMANDS.command("docket", by=Role.MODERATOR, asks=True, outside=True)
-def docket(context: CommandContext) -> str:
+@COMMANDS.command(
+    "docket", by=Role.MODERATOR, asks=True, outside=True, listed_if=lambda game: game.in_force(judging.RULE)
+)
+def docket(context: CommandContext) -> Answer:
     """Get every undecided proposal in one mail, and judge them all in one reply."""
     if not any(context.game.state.undecided[kind] for kind in ("proposal", "point")):
         return "Nothing is waiting for you."

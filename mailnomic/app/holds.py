@@ -10,12 +10,13 @@ from mailnomic.engine.entities import Person
 from mailnomic.engine.errors import Unclear
 from mailnomic.language.interpreter import Reply
 from mailnomic.language.message import Line, Message, Voice
-from mailnomic.language.reading import Step
+from mailnomic.language.steps import Step
 from mailnomic.language.verdicts import spelt_out
 from mailnomic.mail.composing import Draft
+from mailnomic.notices import letters
 from mailnomic.store.addresses import Address
 from mailnomic.store.inbox import Hold
-from mailnomic.store.outbox import ANSWER, QueuedMail
+from mailnomic.store.outbox import ANSWER
 
 _CODE = re.compile(r"\(hold ([0-9a-f]{12})\)", re.I)
 
@@ -32,26 +33,28 @@ def named_in_subject(context: CommandContext) -> Hold | None:
     return code and context.transaction.inbox.held(code[1].lower(), context.address.address, context.arrived)
 
 
-def challenge(context: CommandContext, steps: list[Step], digest: str, reply: Draft) -> QueuedMail:
-    """Only the lines that the challenge lists are kept, so nothing else can run when it is confirmed."""
+def challenge(context: CommandContext, steps: list[Step], digest: str, why: str) -> tuple[Draft, str]:
+    """Only the lines that the challenge lists are kept, so nothing else can run when it is confirmed.
+
+    `why` says why the mail was not proven. Returns the challenge, and the code of its hold.
+    """
     # A `confirm` that missed the private address gets its own challenge again, and not a challenge to confirm it.
     confirming = all(step.order.offer.command.name == "confirm" for step in steps if step.order)
     hold = named_in_subject(context) if confirming else None
     lines = [line for step in steps for line in (*step.source, Line(""))]
     hold = hold or _new_hold(context.transaction, context.address, digest, lines=lines, name=context.speaker.name)
-    return _send_challenge(context.transaction, context.address, hold, reply)
+    return _challenge(context.transaction, hold, why), hold.code
 
 
 def offer_link(transaction: Transaction, address: Address, person: Person) -> None:
-    _send_challenge(transaction, address, _new_hold(transaction, address, None, person=person.id), Draft("", ""))
+    hold = _new_hold(transaction, address, None, person=person.id)
+    transaction.send(address, _challenge(transaction, hold, ""), ANSWER, hold.code)
 
 
-def _send_challenge(transaction: Transaction, address: Address, hold: Hold, draft: Draft) -> QueuedMail:
+def _challenge(transaction: Transaction, hold: Hold, why: str) -> Draft:
     lines = [spelt_out(line) or line.text for line in _lines(hold) if line.text or line.voice is Voice.VERBATIM]
     linking = transaction.game.state.people.get(hold.contents.get("person", 0))
-    draft.subject = transaction.subject(f"Please confirm (hold {hold.code})")
-    draft.text = transaction.write("challenge.txt", None, lines=lines, linking=linking)
-    return transaction.send(address, draft, ANSWER, hold.code)
+    return transaction.write(letters.challenge(hold.code, lines, linking, why), None)
 
 
 def _lines(hold: Hold) -> list[Line]:

@@ -12,7 +12,7 @@ from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import listed
 from mailnomic.language.interpreter import Reply
 from mailnomic.mail.addresses import GameAddress, new_key
-from mailnomic.mail.composing import Draft
+from mailnomic.notices import letters
 from mailnomic.store.addresses import Address
 
 COMMANDS = Mechanic("membership")
@@ -79,26 +79,33 @@ def change_key(context: CommandContext) -> str:
     """Replace your private reply addresses, if someone may have seen one. It also signs you out of the site."""
     for address in context.transaction.addresses.of(_person(context).id):
         replace_key(context.transaction, context.address if address.address == context.address.address else address)
-    return "You have a new key. From now on reply to this mail or a later one: replies to older mail need confirming."
+    return "You have a new key. Replies to mail that you got before now will need confirming."
 
 
 @COMMANDS.command("mute|unsubscribe", **OWN)
 def mute(context: CommandContext) -> str:
-    """Stop getting each Day's results. You stay in the game."""
-    _set_muted(context, True)
-    return 'You will get no more Day results until you send "unmute". To get no mail at all, send "leave the game".'
+    """Stop getting each Day's results, proposals and public talk. You stay in the game."""
+    _choose(context, muted=True)
+    return 'You will get no results, proposals or public talk until you send "unmute". You stay in the game.'
 
 
 @COMMANDS.command("unmute", **OWN)
 def unmute(context: CommandContext) -> str:
     """Get each Day's results again."""
-    _set_muted(context, False)
+    _choose(context, muted=False)
     return "You will get each Day's results."
 
 
-def _set_muted(context: CommandContext, muted: bool) -> None:
+@COMMANDS.command("digest <on|off>", gives_way=True, **OWN)
+def digest(context: CommandContext, choice: str) -> str:
+    """With "on", proposals, public talk and news of your players wait for the Day's results."""
+    _choose(context, digest=choice == "on")
+    return "Proposals, talk and news will " + ("wait for each Day's results." if choice == "on" else "come at once.")
+
+
+def _choose(context: CommandContext, **choices: bool) -> None:
     for address in context.transaction.addresses.of(_person(context).id):
-        context.transaction.addresses.change(address, muted=muted)
+        context.transaction.addresses.change(address, **choices)
 
 
 @COMMANDS.command("invite <address>", by=Role.MODERATOR, outside=True)
@@ -110,8 +117,5 @@ def invite(context: CommandContext, address: str) -> str:
     _require_writable(context, address)
     guest = transaction.address(address)
     transaction.addresses.change(guest, invited=True)
-    transaction.send(
-        guest,
-        Draft(transaction.subject(f"{_person(context)} invites you to play"), transaction.write("welcome.txt", None)),
-    )
+    transaction.send(guest, transaction.write(letters.welcome(context.game, transaction.config.game.name, None), None))
     return f"An invitation is on its way to {address}."

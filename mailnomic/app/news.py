@@ -1,14 +1,14 @@
 """Who is told of what, besides the sender of the command. All of it follows from the notes that an act wrote."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from mailnomic.app import results
+from mailnomic.app import discussion, results
 from mailnomic.app.transaction import Transaction
-from mailnomic.engine.entities import Person, Submission
+from mailnomic.engine.content import Block, Example, Quote, Text, from_lists, paragraph
+from mailnomic.engine.entities import Person
 from mailnomic.engine.facts import Fact
-from mailnomic.engine.words import counted
-from mailnomic.mail.composing import Draft
-from mailnomic.notices import views
+from mailnomic.notices import letters, parts, views
+from mailnomic.notices.notice import Notice
 from mailnomic.store.addresses import Address
 from mailnomic.store.outbox import ANSWER, BULLETIN
 
@@ -20,7 +20,13 @@ def spread(transaction: Transaction, notes: list[Fact], told: Person | None = No
             tell(transaction, note, notes)
     if any(note.subject in ("closed", "victory") for note in notes):
         results.send(transaction, notes[0].day)
+    else:
+        discussion.tell_those_affected(transaction, notes, told)
     _private_words(transaction, notes, told)
+
+
+def send_word(transaction: Transaction, person: Person, subject: str, lines: list[str], *more: Block) -> None:
+    transaction.tell(person, letters.word(transaction.game, person, subject, [*paragraph(lines), *more]))
 
 
 def _private_words(transaction: Transaction, notes: list[Fact], told: Person | None) -> None:
@@ -30,46 +36,32 @@ def _private_words(transaction: Transaction, notes: list[Fact], told: Person | N
             by_person.setdefault(note.audience, []).append(note)
     for id, private in by_person.items():
         lines = [f"{note.text} (Rule {note.rule})" for note in private[:100]]
-        transaction.tell(transaction.game.state.people[id], "For your eyes only", "word.txt", lines=lines)
-
-
-def _submission(transaction: Transaction, note: Fact) -> Submission:
-    return transaction.game.state.submissions[(note.new.get("proposal") or note.new["point"])["id"]]
-
-
-def _notice(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    game, submission = transaction.game, _submission(transaction, note)
-    rewritten = note.subject == "rewritten"
-    subject = f"{submission} {'rewritten' if rewritten else f'by {submission.player}'}: {submission.title}"
-    replaced = [each.text for each in notes if each.subject == "replaced"]
-    for person in dict.fromkeys([game.moderator, submission.player.person if rewritten else game.clerk]):
-        transaction.tell(person, subject, "notice.txt", submission=submission, news=[note.text, *replaced])
+        send_word(transaction, transaction.game.state.people[id], "For your eyes only", lines)
 
 
 def _answered(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    point = _submission(transaction, note)
-    transaction.tell(point.player.person, f"The Emperor has answered {point}", "word.txt", lines=[note.text])
+    game = transaction.game
+    point = game.state.submissions[note.new["point"]["id"]]
+    send_word(transaction, point.player.person, f"The {game.title()} has answered {point}", [note.text])
 
 
-def _announce(transaction: Transaction, subject: str, **context: object) -> None:
-    addresses = transaction.addresses.all_main()
-    for person in views.members(transaction.game):
+def _announce(transaction: Transaction, subject: str, lead: str, words: str, after: Sequence[str] = ()) -> None:
+    game, addresses = transaction.game, transaction.addresses.all_main()
+    blocks = [Text(lead), Quote(words), *paragraph([*after])]
+    for person in views.members(game):
         if address := addresses.get(person.id):
-            transaction.send(
-                address,
-                Draft(transaction.subject(subject), transaction.write("announcement.txt", person, **context)),
-                BULLETIN,
-            )
+            notice = Notice("announcement", subject, blocks + parts.own(game, person))
+            transaction.send(address, transaction.write(notice, person), BULLETIN)
 
 
 def _proclamation(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
     after = [each.text for each in views.told(notes[notes.index(note) + 1 :])][:60]
-    _announce(transaction, f"Proclamation: {note.new['heading']}", lead=note.text, words=note.new["words"], after=after)
+    _announce(transaction, f"Proclamation: {note.new['heading']}", note.text, note.new["words"], after)
 
 
 def _directive(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    lead = note.text.partition(":")[0] + "."
-    _announce(transaction, "A Directive from the Emperor", lead=lead, words=note.new["words"], after=[])
+    subject = f"A Directive from the {transaction.game.title()}"
+    _announce(transaction, subject, f"{subject}:", note.new["words"])
 
 
 def _announcement(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
@@ -77,9 +69,7 @@ def _announcement(transaction: Transaction, note: Fact, notes: list[Fact]) -> No
     every = [each for each in notes if each.subject == "announcement"]
     if note is every[0]:
         words = "\n\n".join(each.text for each in every[:20])
-        _announce(
-            transaction, f"News under Rule {note.rule}", lead=f"Rule {note.rule} has news.", words=words, after=[]
-        )
+        _announce(transaction, f"News under Rule {note.rule}", f"Rule {note.rule} has news.", words)
 
 
 def _welcome(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
@@ -87,7 +77,7 @@ def _welcome(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
 
 
 def welcome(transaction: Transaction, person: Person) -> None:
-    transaction.tell(person, f"Welcome, {person}", "welcome.txt")
+    transaction.tell(person, letters.welcome(transaction.game, transaction.config.game.name, person))
 
 
 def _resumed(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
@@ -97,56 +87,55 @@ def _resumed(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
 
 
 def _handover(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    transaction.tell(
-        transaction.game.state.people[note.new["person"]["id"]], "You have a new player", "word.txt", lines=[note.text]
+    send_word(
+        transaction, transaction.game.state.people[note.new["person"]["id"]], "You have a new player", [note.text]
     )
 
 
 def _undo(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    affected = note.new["people"]
-    for person in views.members(transaction.game):
-        if person != transaction.game.moderator and (affected is None or person.id in affected):
-            transaction.tell(person, "The Emperor undid something", "word.txt", lines=[note.text])
+    game, affected = transaction.game, note.new["people"]
+    for person in views.members(game):
+        if person != game.moderator and (affected is None or person.id in affected):
+            send_word(transaction, person, f"The {game.title()} undid something", [note.text])
 
 
 def _vote(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    examples = [f"vote {note.new['number']} {choice}" for choice in note.new["choices"]]
+    number = note.new["number"]
+    examples = [Example(f"vote {number} {choice}") for choice in note.new["choices"]]
+    lines = [note.text, "To vote, reply with one of these for each of your players that has a vote:"]
     for id in note.new["people"]:
-        lines = [note.text, "To vote, reply with one of these for each of your players that has a vote:"]
-        transaction.tell(
-            transaction.game.state.people[id], f"Vote {note.new['number']}", "word.txt", lines=lines, examples=examples
-        )
+        send_word(transaction, transaction.game.state.people[id], f"Vote {number}", lines, *examples)
+
+
+def _call(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    """A mechanic wants something of one person, such as that they take their turn."""
+    person = transaction.game.state.people[note.audience]
+    transaction.tell(person, Notice("word", note.new["subject"], from_lists(note.new["blocks"])))
 
 
 def _fault(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
-    number = note.new["number"]
-    transaction.tell(
-        transaction.game.moderator,
-        f"The script of Rule {number} is suspended",
-        "fault.txt",
-        number=number,
-        fault=note.text,
-    )
+    notice = letters.fault(note.new["number"], note.text, note.new["is_script"])
+    transaction.tell(transaction.game.moderator, notice)
 
 
 def send_docket(transaction: Transaction, address: Address, waiting: bool = False) -> None:
-    undecided = transaction.game.state.undecided
-    text = transaction.write(
-        "docket.txt",
-        transaction.game.moderator,
-        proposals=undecided["proposal"],
-        points=undecided["point"],
-        waiting=waiting,
-    )
-    heading = "The Day is waiting for you" if waiting else "The docket"
-    subject = f"{heading}: {counted(undecided.count('proposal'), 'proposal')}"
-    transaction.send(address, Draft(transaction.subject(subject), text), ANSWER)
+    game = transaction.game
+    transaction.send(address, transaction.write(letters.docket(game, waiting), game.moderator), ANSWER)
+
+
+def tell_of_upgrade(transaction: Transaction) -> None:
+    """Once, to the moderator of a game that an earlier release saved."""
+    if transaction.inbox.bookmark("upgraded"):
+        transaction.inbox.set_bookmark("upgraded", None)
+        transaction.tell(transaction.game.moderator, letters.upgrade())
 
 
 _TELLINGS: dict[str, Callable[[Transaction, Fact, list[Fact]], None]] = {
-    "proposed": _notice,
-    "point": _notice,
-    "rewritten": _notice,
+    "proposed": discussion.send_submission,
+    "point": discussion.send_submission,
+    "rewritten": discussion.send_submission,
+    "remark": discussion.send_remark,
+    "told": discussion.send_private_word,
     "answered": _answered,
     "proclamation": _proclamation,
     "directive": _directive,
@@ -157,5 +146,6 @@ _TELLINGS: dict[str, Callable[[Transaction, Fact, list[Fact]], None]] = {
     "resumed": _resumed,
     "undo": _undo,
     "vote": _vote,
+    "call": _call,
     "fault": _fault,
 }

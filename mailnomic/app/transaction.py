@@ -1,7 +1,5 @@
 """The unit of work: all that a use case may touch within one transaction."""
 
-from typing import Any
-
 from sqlalchemy import Connection
 
 from mailnomic.config import Config
@@ -10,12 +8,14 @@ from mailnomic.engine.game import Game
 from mailnomic.mail.addresses import new_key
 from mailnomic.mail.composing import Draft
 from mailnomic.notices import views
-from mailnomic.notices.quote_guard import disarm
+from mailnomic.notices.notice import Notice
 from mailnomic.notices.rendering import Renderer
 from mailnomic.store.addresses import Address, AddressBook
 from mailnomic.store.inbox import Inbox, Mail
 from mailnomic.store.outbox import NEWS, Outbox, QueuedMail
 from mailnomic.store.replica import Head
+
+RESERVED_SHARE = 0.4  # of `relay.daily_limit`
 
 
 class Transaction:
@@ -68,10 +68,10 @@ class Transaction:
         self.inbox.new.append(mail)
         return mail
 
-    def write(self, template: str, reader: Person | None, **context: Any) -> str:
-        """A mail's text, with no line in it that could come back as a command."""
-        text = self.renderer.render(template, game=self.game, reader=reader, closing_time=self.closing_time, **context)
-        return disarm(self.game, text)
+    def write(self, notice: Notice, reader: Person | None) -> Draft:
+        """No line in it could come back as a command."""
+        piece = self.renderer.piece(self.game, notice.blocks, notice.is_rich, notice.shows_addresses)
+        return self.renderer.draft(self.game, notice, [piece], reader, self.closing_time if notice.has_footer else "")
 
     def send(self, address: Address, draft: Draft, priority: int = NEWS, hold: str | None = None) -> QueuedMail:
         message_id, raw = self.renderer.composer.compose(draft, address.address, address.key, self.now)
@@ -85,6 +85,13 @@ class Transaction:
     def subject(self, words: str) -> str:
         return f"[{self.config.game.name}] {words}"
 
-    def tell(self, person: Person, subject: str, template: str, **context: Any) -> None:
+    def tell(self, person: Person, notice: Notice) -> None:
         if person.left_on is None and (address := self.addresses.main(person.id)):
-            self.send(address, Draft(self.subject(subject), self.write(template, person, **context)))
+            self.send(address, self.write(notice, person))
+
+    def has_room_for(self, count: int) -> bool:
+        """Whether so many mails that could wait may go now. Part of the quota is kept for those that can't."""
+        if not (limit := self.config.relay.daily_limit):
+            return True
+        reserve = max(int(limit * RESERVED_SHARE), 3 * len(self.game.state.people_by_name.buckets))
+        return Outbox(self.connection).used(self.now) + len(self.queued_mails) + count <= limit - reserve

@@ -17,7 +17,7 @@ from mailnomic.mail.imap import Folder
 from mailnomic.mail.oauth import NoTokenServer, TokenError
 from mailnomic.mail.proof import DnsError, look_up
 from mailnomic.mail.relay import Relay, RelayError
-from mailnomic.notices.overrides import check_overrides
+from mailnomic.notices.overrides import misfits, overrides_in
 from mailnomic.server.dispatcher import signer_for, transport_for
 from mailnomic.server.listener import tls_context
 from mailnomic.site.publisher import site_templates
@@ -63,7 +63,9 @@ def _configuration(config: Config) -> str:
 
 
 def _templates(config: Config) -> str:
-    count = check_overrides(config.path("templates"), site_templates(config))
+    if faults := misfits(config.path("templates"), site_templates(config)):
+        raise OperatorError(f"{' '.join(faults)} Until that is mended, the built-in template stands in.")
+    count = len(overrides_in(config.path("templates")))
     return f"Found no mistake in {counted(count, 'override')}." if count else "None is overridden."
 
 

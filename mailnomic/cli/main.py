@@ -22,7 +22,6 @@ from mailnomic.files import OperatorError
 from mailnomic.mail.addresses import without_keys
 from mailnomic.mail.charsets import decode
 from mailnomic.notices import views
-from mailnomic.notices.overrides import check_overrides
 from mailnomic.rulesets.catalogue import RULESETS
 from mailnomic.store.audit import discrepancies
 from mailnomic.store.database import StorageError
@@ -131,11 +130,11 @@ def close_day(context: typer.Context) -> None:
 @app.command()
 def publish(context: typer.Context) -> None:
     """Write the whole site, and run site.publish_command."""
-    from mailnomic.site.publisher import Publisher, site_templates
+    from mailnomic.site.publisher import Publisher, report_misfits
     from mailnomic.site.uploading import upload
 
     with _opened(context) as service:
-        check_overrides(service.config.path("templates"), site_templates(service.config))
+        report_misfits(service.config)
         written = Publisher(service).publish(afresh=True)
         if service.config.site.publish_command:
             upload(service.config)

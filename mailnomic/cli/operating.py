@@ -13,6 +13,7 @@ from mailnomic.app.mail_commands import unlink
 from mailnomic.app.service import GameService
 from mailnomic.app.transaction import Transaction
 from mailnomic.config import Config
+from mailnomic.engine.content import paragraph
 from mailnomic.engine.entities import Person
 from mailnomic.engine.words import counted, listed, storable
 from mailnomic.files import OperatorError
@@ -21,6 +22,7 @@ from mailnomic.inbound.intake import Deferred
 from mailnomic.language.message import Message
 from mailnomic.mail.addresses import is_address, without_keys
 from mailnomic.mail.incoming import MAX_BYTES, Envelope
+from mailnomic.notices.notice import Notice
 from mailnomic.store.inbox import ANSWERED, Inbox
 from mailnomic.store.outbox import Outbox
 
@@ -63,7 +65,7 @@ def send(service: GameService, name: str, text: str) -> str:
         if any(outcome.facts and not outcome.tried for outcome in answer.outcomes):
             game.state.day = game.day
             game.note("operator", f"The host gave a command for {person}.")
-        return commands.receipt(context, answer)
+        return transaction.write(commands.as_notice(context, answer), person).text
 
 
 def close_day(service: GameService) -> str:
@@ -141,7 +143,7 @@ def change_address(service: GameService, name: str, new: str | None) -> str:
         transaction.link(address := transaction.address(new), person)
         transaction.addresses.change(address, suspended=False, bounces=0, muted=any(each.muted for each in old))
         lines = ["The host has moved your game to this address. Reply to this mail to make your moves."]
-        transaction.tell(person, "Your address has changed", "word.txt", lines=lines)
+        transaction.tell(person, Notice("word", "Your address has changed", paragraph(lines), shows_addresses=True))
         return f"{person} now plays from {new}, and has been told."
 
 

@@ -58,7 +58,6 @@ def log_to_stderr(level: int) -> None:
     logging.getLogger("mailnomic").setLevel(level)
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd's, which would log private addresses
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-    logging._srcfile = None  # the logging manual's way to stop each line looking up its caller
     logging.raiseExceptions = False  # a full disk must not make the log a second failure
 
 

@@ -20,12 +20,18 @@ from mailnomic.rulesets.catalogue import RULESETS
 
 T = TypeVar("T")
 PROVIDERS: dict[str, dict[str, Any]] = {
-    "gmail": {"imap.host": "imap.gmail.com", "relay.host": "smtp.gmail.com"},
-    "fastmail": {"imap.host": "imap.fastmail.com", "relay.host": "smtp.fastmail.com", "relay.security": "tls"},
+    "gmail": {"imap.host": "imap.gmail.com", "relay.host": "smtp.gmail.com", "relay.daily_limit": 500},
+    "fastmail": {
+        "imap.host": "imap.fastmail.com",
+        "relay.host": "smtp.fastmail.com",
+        "relay.security": "tls",
+        "relay.daily_limit": 4000,
+    },
     "microsoft": {
         "imap.host": "outlook.office365.com",
         "relay.host": "smtp.office365.com",
         "relay.mails_per_minute": 25,
+        "relay.daily_limit": 300,
         "oauth.token_url": "https://login.microsoftonline.com/common/oauth2/v2.0/token",
         "oauth.device_url": "https://login.microsoftonline.com/common/oauth2/v2.0/devicecode",
         "oauth.scope": "offline_access https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send",

@@ -7,6 +7,7 @@ from mailnomic.engine.dice import Dice, seal_of
 from mailnomic.engine.facts import NOBODY, Reader
 from mailnomic.engine.game import Game
 from mailnomic.engine.marks import all_marks, erase_mark
+from mailnomic.engine.rulebook import SCRIPT
 
 
 @contextmanager
@@ -41,8 +42,10 @@ def _suspend_faulty_scripts(game: Game) -> None:
         if script.exists and script.rule_id:
             with game.under(script.rule_id):
                 script.fault = fault
-                game.note("suspended", f"The script of Rule {script.rule_id} failed, and is suspended.")
-                game.note("fault", f"Rule {script.rule_id}: {fault}", game.moderator.id, number=script.rule_id)
+                number, is_script = script.rule_id, script.sort == SCRIPT
+                what = "script" if is_script else "enforcement"
+                game.note("suspended", f"The {what} of Rule {number} failed, and is suspended.")
+                game.note("fault", f"Rule {number}: {fault}", game.moderator.id, number=number, is_script=is_script)
     game.faults.clear()
 
 

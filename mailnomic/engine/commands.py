@@ -30,6 +30,7 @@ class Body(Enum):
     NONE = 0
     TEXT = 1  # passed as `text`
     LAW = 2  # passed as `text` and `effects`
+    REMARK = 3  # passed as `text`, if the line itself has none after its colon
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,8 @@ class Command:
     grave: bool = False  # one stray click or sentence would cost too much, so its sender is asked first
     gives_way: bool = False  # to a command that a game's own rule has declared with the same words
     applies: Callable[..., bool] | None = None  # given the game and the arguments; if false, a rival command is meant
-    rewinds: bool = False  # works after the end, and sets off no hook
+    hookless: bool = False  # works after the end, and sets off no hook
+    says: tuple[str, ...] = ()  # other verbs for it in sentences
     prefer: Callable[..., int] | None = None  # given the game, a player and the arguments; the lowest acts first
 
 

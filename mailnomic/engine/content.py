@@ -1,7 +1,8 @@
-"""What a mechanic has to say to people, as data. Mail and pages each render it in their own way."""
+"""What there is to say to people, as data. Text mail, HTML mail and pages each render it in their own way."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import Enum, auto
+from typing import get_args
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,14 @@ class Heading:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph in the server's own words."""
+    """A new paragraph, in the server's own words."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class More:
+    """A further line of the paragraph above."""
 
     text: str
 
@@ -28,6 +36,8 @@ class Example:
     """Something that the reader could write."""
 
     text: str
+    plain: str = ""  # the same as a command, for a game that reads no sentences
+    label: str = ""  # on a page, it is a button with this label, and needs no editing
 
 
 @dataclass(frozen=True)
@@ -36,14 +46,37 @@ class Link:
     path: str  # within the site
 
 
-Block = Heading | Text | Quote | Example | Link
+Block = Heading | Text | More | Quote | Example | Link
+Answer = str | list[Block]  # what a command says to its sender alone
+_BY_NAME = {cls.__name__: cls for cls in get_args(Block)}
+
+
+def as_blocks(answer: Answer) -> list[Block]:
+    return answer if isinstance(answer, list) else paragraph(answer.splitlines())
+
+
+def paragraph(lines: list[str]) -> list[Block]:
+    return [More(line) if at else Text(line) for at, line in enumerate(lines)]
+
+
+def to_lists(blocks: list[Block]) -> list[list[str]]:
+    """For storing as JSON."""
+    return [[type(block).__name__, *astuple(block)] for block in blocks]
+
+
+def from_lists(stored: list[list[str]]) -> list[Block]:
+    return [_BY_NAME[name](*fields) for name, *fields in stored]
 
 
 class Place(Enum):
     """Where a mechanic may add blocks. Its function is given the game, and the subject that is named here."""
 
     WELCOME = auto()  # the Person, or None in an invitation
+    OFFICE = auto()  # the Person, in the welcome of an office holder
     FRONT_PAGE = auto()  # None
     SCORES = auto()  # None
     OWN = auto()  # the Person, under a receipt and on their table: what is waiting for them
     SUBMISSION = auto()  # the Submission, wherever it is shown in public
+    RULE = auto()  # the Rule, where it is shown in full
+    DUTY = auto()  # a Person and a Submission: what their office asks of them. They get a notice of their own
+    BALLOT = auto()  # a Person and a Submission: how they can vote on it. They get it at once, digest or not

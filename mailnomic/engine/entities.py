@@ -61,6 +61,7 @@ class Realm(Entity):
 
     table = "realm"
     ruleset = Field("")  # its name. Release 1.0.0 stored none, having only one
+    number = Field(1)  # among the games that have been played at this address
     day = Field(1)
     moderator_id = Field(0, stored_as="emperor_id")
     clerk_id = Field(0, stored_as="scribe_id")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mailnomic.engine.commands import Role, Speaker
+from mailnomic.engine.content import Answer
 from mailnomic.engine.entities import Player, Provision, Submission
 from mailnomic.engine.errors import Ground, Refusal
 from mailnomic.engine.events import Commanded
@@ -11,7 +12,7 @@ from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.victory import won
 
 
-def perform(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, named: Player | None) -> str | None:
+def perform(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, named: Player | None) -> Answer | None:
     """With no player named, the first that may do it acts. Raises Refusal or Unclear, having changed nothing."""
     enacting = game.enactment.rule if speaker.is_law and not offer.in_force else None
     with game.under(enacting.id if enacting and offer.command.serves_law else offer.rule):
@@ -46,7 +47,7 @@ def _all_of(refusals: list[Refusal]) -> Refusal:
     return Refusal(" ".join(dict.fromkeys(reasons)), lowest)
 
 
-def _attempt(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, player: Player | None) -> str | None:
+def _attempt(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, player: Player | None) -> Answer | None:
     command = offer.command
     bars = objections(game, offer, args, speaker, player)
     if bars:
@@ -58,12 +59,12 @@ def _attempt(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, p
         vetoes = _out_of_play(game, offer, args, player) + ([] if command.entrenched else _vetoes(game, event))
         try:
             # It runs even when vetoed, as a lower-numbered rule may refuse it too, and the lowest is cited.
-            remark: str | None = command.run(game, actor, **args)
+            remark: Answer | None = command.run(game, actor, **args)
         except Refusal as refusal:
             vetoes.append(refusal)
         if vetoes:
             raise min(vetoes, key=lambda refusal: refusal.rule)
-        if not command.rewinds:
+        if not command.hookless:
             game.announce(event)
         return remark
     finally:
@@ -77,7 +78,7 @@ def objections(
     command, bars = offer.command, []
     if not speaker.is_law and (bar := _wrong_sender(game, command.role, speaker, player)):
         bars.append(bar)
-    if game.realm.over and not (command.asks or command.outside or command.rewinds):
+    if game.realm.over and not (command.asks or command.outside or command.hookless):
         bars.append(game.refusal(f"The game is over: {won(game)}.", Ground.GAME_OVER))
     if not offer.is_open_to(speaker):
         why = "no longer has that script" if game.state.rules[offer.rule].in_force else "has been repealed"

@@ -22,6 +22,7 @@ class Setting(Generic[T]):
     most: int = MAX_NUMBER
     not_above: str = ""  # the name of another setting
     choices: tuple[str, ...] = ()
+    in_old_games: T | None = None  # its default in a game that release 1.0.0 founded
 
 
 def shown(value: object) -> str:

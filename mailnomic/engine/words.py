@@ -71,5 +71,12 @@ def with_reason(text: str, reason: str) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    line = " ".join(text[: length * 4].split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+    """On one line. It never cuts into a mail address, which could then no longer be found and struck out."""
+    line = " ".join(text[: length * 4 + 300].split())
+    if len(line) <= length:
+        return line
+    head, space, _ = line[:length].rpartition(" ")
+    if space and len(head) > length // 2:
+        return head + "…"
+    in_an_address = re.search("@|%40", line[len(head) :].lstrip().partition(" ")[0])
+    return (head if in_an_address else line[: length - 1].rstrip()) + "…"

@@ -4,9 +4,11 @@ import logging
 import re
 
 from mailnomic.app.transaction import Transaction
+from mailnomic.engine.content import paragraph
 from mailnomic.inbound.screening import DAEMON
 from mailnomic.mail.addresses import keys_in
 from mailnomic.mail.incoming import IncomingMail
+from mailnomic.notices.notice import Notice
 from mailnomic.store.addresses import Address
 
 log = logging.getLogger("mailnomic.out")
@@ -37,4 +39,5 @@ def count(transaction: Transaction, address: Address | None) -> None:
             f"Mail to {person} at {address.address} keeps bouncing, so that address is suspended and gets no more.",
             f"{person} stays in the game. A mail from that address will revive it, or the host can change it.",
         ]
-        transaction.tell(transaction.game.clerk, f"Mail to {person} is bouncing", "word.txt", lines=lines)
+        notice = Notice("word", f"Mail to {person} is bouncing", paragraph(lines), shows_addresses=True)
+        transaction.tell(transaction.game.clerk, notice)

@@ -3,20 +3,21 @@
 import re
 from dataclasses import dataclass
 
-from mailnomic.app import commands, holds
-from mailnomic.app.commands import Answer
+from mailnomic.app import commands, holds, questions
 from mailnomic.app.context import CommandContext
 from mailnomic.app.mail_commands import replace_key
 from mailnomic.app.transaction import Transaction
 from mailnomic.engine.words import storable
-from mailnomic.inbound import bounces, screening
+from mailnomic.inbound import bounces, replies, screening
 from mailnomic.language.interpreter import UNCLEAR, Outcome
 from mailnomic.language.message import Message
-from mailnomic.language.reading import Reading, Step
-from mailnomic.language.verdicts import DOCKET_MARK, place_in_docket
+from mailnomic.language.reading import Reading
+from mailnomic.language.steps import Step
 from mailnomic.mail.addresses import new_key
 from mailnomic.mail.composing import Draft
 from mailnomic.mail.incoming import IncomingMail
+from mailnomic.mechanics import judging
+from mailnomic.notices.receipts import Receipt
 from mailnomic.store.addresses import Address
 from mailnomic.store.inbox import ANSWERED, HELD, Mail
 from mailnomic.store.outbox import ANSWER
@@ -29,6 +30,9 @@ _LAST_ANSWER = 'That makes {} mails in a row with no command, so the next such w
 _KEY_SHOWN = (
     "Your mail showed your private reply address to others, so it has been replaced. Reply to this mail from now on."
 )
+
+
+_ADD_ADDRESS = 'If you play already, from another address, send "add address" and this one from there.'
 
 
 class Deferred(Exception):
@@ -97,9 +101,10 @@ def require_within_limit(transaction: Transaction, address: Address) -> None:
         raise OverLimit(f"More than {transaction.config.limits.mails_per_hour} mails in an hour")
 
 
-def reply_to(transaction: Transaction, incoming: IncomingMail, result: str) -> Draft:
-    subject = incoming.subject or transaction.subject("Your move")
-    return Draft("Re: " + _RE.sub("", subject), "", "", incoming.message_id, tuple(incoming.references), result)
+def as_reply(transaction: Transaction, incoming: IncomingMail, draft: Draft, result: str, subject: str = "") -> Draft:
+    draft.subject = subject or "Re: " + _RE.sub("", incoming.subject or transaction.subject("Your move"))
+    draft.in_reply_to, draft.references, draft.result = incoming.message_id, tuple(incoming.references), result
+    return draft
 
 
 class _Sender:
@@ -115,11 +120,13 @@ class _Sender:
         self.warnings: list[str] = []
 
     def deal_with(self) -> None:
-        message = _message(self.transaction, self.incoming)
+        message = replies.message_in(self.context, self.incoming)
         if self.mail.proven and self.context.speaker.person:
             self._answer(message)
             return
-        steps = list(Reading(self.transaction.game, self.context.speaker, message))
+        steps = (
+            [] if self._answers_a_question(message) else list(Reading(self.context.game, self.context.speaker, message))
+        )
         if silence := self._reason_for_silence(steps):
             self.mail.result = silence
             return
@@ -128,13 +135,29 @@ class _Sender:
         if self.mail.proven or all(step.order.offer.command.asks for step in steps if step.order):
             self._answer(message)
         else:
-            holds.challenge(self.context, steps, self.mail.digest, reply_to(self.transaction, self.incoming, HELD))
+            draft, code = holds.challenge(self.context, steps, self.mail.digest, self._why_unproven())
+            draft = as_reply(self.transaction, self.incoming, draft, HELD, draft.subject)
+            self.transaction.send(self.address, draft, ANSWER, code)
             self.mail.status = self.mail.result = HELD
+
+    def _answers_a_question(self, message: Message) -> bool:
+        return bool(replies.question_in(self.incoming) and questions.answer_in(message))
+
+    def _why_unproven(self) -> str:
+        if self._anothers_key():
+            return f"This mail came from a different address than the one that our mail went to. {_ADD_ADDRESS}"
+        if self.incoming.keys:
+            return "This mail went to a reply address that has since been replaced, so we can't tell that it is yours."
+        return "Anyone can put your address on a mail, so we need to know that this one was yours."
+
+    def _anothers_key(self) -> bool:
+        owners = (self.transaction.addresses.with_key(key) for key in self.incoming.keys[:3])
+        return any(owner and owner.address != self.address.address for owner in owners)
 
     def _reason_for_silence(self, steps: list[Step]) -> str:
         stranger, commands = self.context.speaker.person is None, any(step.order for step in steps)
-        joining = any(step.line.lower().startswith(("join as ", "join with ")) for step in steps)  # with a bad name
-        if stranger and not (commands or joining or self.keyed):
+        joining = any(step.slip and "join" in (step.said or step.line).lower() for step in steps)
+        if stranger and not (commands or joining or self.keyed or self._anothers_key()):
             return "no command, from a stranger"
         patience = MUDDLED_MAILS if any(step.slip for step in steps) else IDLE_MAILS
         if not commands and self.address.idle_mails >= patience:
@@ -153,44 +176,43 @@ class _Sender:
         if self.keyed and _is_shown(self.transaction, self.incoming, self.address):
             replace_key(self.transaction, self.address)
             self.warnings.append(_KEY_SHOWN)
-        answer = self._conduct(message)
-        idle = 0 if answer.has_a_command else min(self.address.idle_mails, MUDDLED_MAILS) + 1
-        patience = MUDDLED_MAILS if answer.outcomes else IDLE_MAILS
+        receipt = self._conduct(message)
+        idle = 0 if receipt.has_a_command else min(self.address.idle_mails, MUDDLED_MAILS) + 1
+        patience = MUDDLED_MAILS if receipt.outcomes else IDLE_MAILS
         self.transaction.addresses.change(self.address, idle_mails=idle)
         if idle > patience and not self.warnings:
             self.mail.result = "no command, yet again"
             return
-        if not answer.has_a_command:
+        if not receipt.has_a_command:
             self.warnings += self._what_was_expected(message)
+        if self.context.speaker.person is None and self.keyed and not self.address.invited:
+            self.warnings.append(_ADD_ADDRESS)
         if idle == patience:
             self.warnings.append(_LAST_ANSWER.format(idle))
-        draft = reply_to(self.transaction, self.incoming, answer.result)
-        draft.text = commands.receipt(self.context, answer, self.warnings)
-        self.transaction.send(self.address, draft, ANSWER)
-        self.mail.status, self.mail.result = ANSWERED, answer.result
+        receipt.warnings += self.warnings
+        draft = self.transaction.write(commands.as_notice(self.context, receipt), self.context.speaker.person)
+        self.transaction.send(self.address, as_reply(self.transaction, self.incoming, draft, receipt.result), ANSWER)
+        self.mail.status, self.mail.result = ANSWERED, receipt.result
 
     def _what_was_expected(self, message: Message) -> list[str]:
         """For a "Yes, fine" in reply to a mail that asked for a particular word."""
         if holds.named_in_subject(self.context):
             return ['Your earlier mail is still waiting. To run it, reply to this with the one word "confirm".']
-        about = self.transaction.game.state.submissions.get(message.lines[0].about or 0) if message.lines else None
-        if about and about.status == "undecided" and self.context.speaker.person == self.transaction.game.moderator:
+        if questions.answer_in(message) and not (message.topic or replies.question_in(self.incoming)):
+            return ["This seems to answer a question, but it is no reply to one. Reply to the mail that asked it."]
+        game, person = self.context.game, self.context.speaker.person
+        about = game.state.submissions.get(message.topic or 0)
+        if about and about.status == "undecided" and person == game.moderator and game.in_force(judging.RULE):
             how = 'the one word "accept" or "reject"' if about.kind == "proposal" else '"answer:" and your answer'
             return [f"This did nothing about {about}. To deal with it, reply with {how}."]
         return []
 
-    def _conduct(self, message: Message) -> Answer:
-        if self.incoming.too_much:
-            remark = f"{self.incoming.too_much}, so none of it was read."
-            return Answer([Outcome(self.incoming.subject, UNCLEAR, remark=remark)], [])
+    def _conduct(self, message: Message) -> Receipt:
+        if cause := self.incoming.too_much or self.incoming.unopened:
+            return Receipt([Outcome(self.incoming.subject, UNCLEAR, remark=f"{cause}, so none of it was read.")])
+        if self.mail.proven:
+            return questions.conduct(self.context, message, replies.question_in(self.incoming))
+        if self._answers_a_question(message):
+            remark = f"{self._why_unproven()} Answer by replying to the question's mail, or write the move again."
+            return Receipt([Outcome("yes", UNCLEAR, remark=remark)])
         return commands.conduct(self.context, message)
-
-
-def _message(transaction: Transaction, incoming: IncomingMail) -> Message:
-    lines = incoming.lines
-    notice = re.search(rf"{re.escape(transaction.subject(''))}(?:P|Point of Order )(\d{{1,9}})\b", incoming.subject)
-    if notice:
-        lines = [line._replace(about=int(notice[1])) for line in lines]
-    elif any(f"{DOCKET_MARK} P" in line.text for line in lines):
-        lines = place_in_docket(lines)
-    return Message(lines, "" if incoming.is_reply or incoming.too_much else incoming.subject, incoming.scripts)

@@ -8,9 +8,10 @@ from mailnomic.app.transaction import Transaction
 from mailnomic.engine.words import storable
 from mailnomic.files import OperatorError
 from mailnomic.inbound import screening
-from mailnomic.inbound.intake import UNPROVEN_PER_HOUR, Arrival, Deferred, reply_to, take_in
+from mailnomic.inbound.intake import UNPROVEN_PER_HOUR, Arrival, Deferred, as_reply, take_in
 from mailnomic.mail.incoming import Envelope, IncomingMail, read_mail
 from mailnomic.mail.proof import DnsError
+from mailnomic.notices import letters
 from mailnomic.store.addresses import AddressBook
 from mailnomic.store.database import StorageError
 from mailnomic.store.inbox import CRASHED, HELD, IGNORED, Inbox, Mail
@@ -117,9 +118,8 @@ def _record_crash(transaction: Transaction, arrival: Arrival, error: Exception, 
     mail.result = storable(f"{type(error).__name__}: {error}")[:300]
     owed = apologise and (proven or transaction.person_at(address)) and not screening.first_hit(incoming, True)
     if owed and address and transaction.inbox.admit(transaction.now, {f"crashed {incoming.sender}": UNPROVEN_PER_HOUR}):
-        draft = reply_to(transaction, incoming, HELD)
-        draft.text = transaction.renderer.render("apology.txt", number=mail.id)
-        transaction.send(address, draft, ANSWER)
+        draft = transaction.write(letters.apology(mail.id), None)
+        transaction.send(address, as_reply(transaction, incoming, draft, HELD), ANSWER)
     return mail
 
 

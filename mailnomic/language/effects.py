@@ -81,7 +81,7 @@ def _with_text(order: Order, text: str) -> dict[str, Any]:
     body = order.offer.command.body
     if text and body is Body.NONE:
         raise Unclear("That command takes no text.")
-    return order.args | {Body.NONE: {}, Body.TEXT: {"text": text}, Body.LAW: {"text": text, "effects": ""}}[body]
+    return order.args | {Body.TEXT: {"text": text}, Body.LAW: {"text": text, "effects": ""}}.get(body, {})
 
 
 def _run(game: Game, line: str, fate: str) -> None:

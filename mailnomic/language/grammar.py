@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
-from mailnomic.engine.commands import Body
+from mailnomic.engine.commands import Body, Command
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer, Rulebook
 from mailnomic.language.patterns import Form, Slot, Word, compile_pattern
@@ -90,7 +90,12 @@ class Grammar:
 
 
 def _takes_a_text(entry: tuple[Offer, Form]) -> bool:
-    return entry[0].command.body is not Body.NONE
+    return entry[0].command.body in (Body.TEXT, Body.LAW)
+
+
+def takes_a_text(command: Command, args: dict[str, Any]) -> bool:
+    """Whether the lines below this command belong to it."""
+    return command.body is not Body.NONE and not (command.body is Body.REMARK and args.get("text"))
 
 
 class _Fitting:

@@ -1,18 +1,21 @@
 """Runs a message against the game, and says what came of each command."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from mailnomic.engine.acts import act, trial
 from mailnomic.engine.commands import Role, Speaker
+from mailnomic.engine.content import Answer
 from mailnomic.engine.errors import Refusal, Unclear
 from mailnomic.engine.facts import NOTE, Fact
 from mailnomic.engine.game import Game
 from mailnomic.engine.referee import objections, perform
-from mailnomic.language.message import Message
+from mailnomic.language.message import Line, Message
 from mailnomic.language.orders import Order
-from mailnomic.language.reading import Reading, Step
+from mailnomic.language.reading import Reading
+from mailnomic.language.steps import Step
 
 OK, REFUSED, UNCLEAR = "ok", "refused", "unclear"
 
@@ -22,12 +25,15 @@ class Outcome:
     line: str
     status: str = OK
     rule: int = 0
-    remark: str = ""  # the reason for a refusal, or an answer for the sender alone
+    remark: Answer = ""  # the reason for a refusal, or an answer for the sender alone
     examples: tuple[str, ...] = ()
     facts: list[Fact] = field(default_factory=list)
     tried: bool = False
     ends_the_mail: bool = False
     left_out: str = ""  # where its text, which had no `end`, was taken to stop
+    said: str = ""  # the sentence that was read as this command
+    text: str = ""  # what it took in from the lines below it
+    offer: Sequence[Line] = ()  # what a reply "yes" would run
 
     @property
     def entry(self) -> str:
@@ -40,8 +46,15 @@ class Outcome:
 
 # What a command that is about mail, and not the game, gives back: an answer for its sender, or a message to be run in
 # its place, as `confirm` gives the commands that it confirms.
-Reply = str | Message
-CommandContext = Callable[[Order], Reply]
+Reply = Answer | Message
+
+
+class CommandContext(Protocol):
+    def __call__(self, order: Order) -> Reply:
+        """Carries out a command that is about mail."""
+
+    def admit(self, order: Order) -> None:
+        """Raises Refusal or Unclear if any command would pass a limit on its sender or its mail."""
 
 
 def interpret(reading: Reading, context: CommandContext) -> Iterator[Outcome]:
@@ -53,16 +66,20 @@ def interpret(reading: Reading, context: CommandContext) -> Iterator[Outcome]:
                 stack.callback(vars(reading.speaker).update, dict(vars(reading.speaker)))  # nor is a join kept
                 stack.enter_context(trial(game, game.reader(reading.speaker.person)))
             if step.order or step.slip:
-                yield from _outcomes(game, reading.speaker, step, context)
+                for outcome in _outcomes(game, reading.speaker, step, context):
+                    reading.is_muddled |= outcome.status == UNCLEAR
+                    yield outcome
 
 
 def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext) -> Iterable[Outcome]:
     outcome = Outcome(step.line, tried=bool(game.trial_for), ends_the_mail=bool(step.slip and step.slip.governs))
-    outcome.left_out, start = step.left_out, len(game.state.facts)
+    outcome.left_out, outcome.said, outcome.text = step.left_out, step.said, step.text
+    outcome.offer, start = () if outcome.tried or not step.slip else step.slip.offer, len(game.state.facts)
     try:
         if step.order is None:
             raise step.slip or AssertionError
         outcome.rule = step.order.offer.rule
+        context.admit(step.order)
         if not step.order.offer.command.outside:
             outcome.remark = _act(game, speaker, step.order) or ""
         elif isinstance(answer := _ask(game, speaker, step.order, context), Message):
@@ -77,13 +94,13 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext)
     return [outcome]
 
 
-def _act(game: Game, speaker: Speaker, order: Order) -> str | None:
+def _act(game: Game, speaker: Speaker, order: Order) -> Answer | None:
     command, start = order.offer.command, len(game.state.facts)
     if game.trial_for and game.trial_for.is_moderator and order.actor and command.role in (Role.PLAYER, Role.PERSON):
         speaker = Speaker(order.actor.person)  # to see a rule work, the moderator may try anyone's move
     with act(game):
         remark = perform(game, order.offer, order.args, speaker, order.actor)
-        if not command.rewinds:
+        if not command.hookless:
             game.check_wins()
     for fact in game.state.facts[start:] if command.role is Role.ANYONE else ():
         if fact.op == NOTE and fact.subject == "joined":

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from mailnomic.engine.commands import Speaker
+from mailnomic.engine.commands import Role, Speaker
 from mailnomic.engine.entities import Player
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.words import fold
 from mailnomic.language import slots
 from mailnomic.language.grammar import Fit, Grammar
-from mailnomic.language.message import MAX_NAME
-from mailnomic.language.slips import Slip, diagnose, governs, hidden_slip, one_slip_from
+from mailnomic.language.message import MAX_NAME, Line
+from mailnomic.language.slips import Slip, diagnose, did_you_mean, governs, hidden_slip, one_slip_from
 from mailnomic.language.tokens import Words, bare, tidy
 
 # "As agreed" is chat, but "as Fred" names a player that isn't there.
@@ -72,7 +72,7 @@ def _lacking_a_colon(game: Game, speaker: Speaker, words: Words) -> Slip | None:
             rest = words.rest(after).lstrip(",-–— ")
             for command in (rest, re.sub(r"^(\w+)s\b", r"\1", rest)):
                 for fit in Grammar.of(game).fits(game, Words(command)):
-                    slip = Slip("A colon must follow the player's name, like this:", f"{actor}: {command}")
+                    slip = did_you_mean("A colon must follow the player's name.", f"{actor}: {command}")
                     return slip.governing(governs(fit))
     return None
 
@@ -98,6 +98,7 @@ def _rank(game: Game, speaker: Speaker, fit: Fit) -> tuple[int, ...]:
     applies = command.applies is None or command.applies(game, fit.args)
     protected = (command.entrenched or command.outside) and not fit.is_free
     may = holder is None or holder == speaker.person
+    may = may and (command.role is not Role.PLAYER or bool(speaker.person and speaker.person.players))
     newest = offer.law.id if offer.law else 0
     precedence = offer.is_open_to(speaker), applies, not command.gives_way, protected
     return *precedence, fit.fixed_words, may, bool(holder), offer.rule, newest
@@ -132,6 +133,7 @@ def _by(game: Game, speaker: Speaker, actor: Player, rest: str, with_as: bool) -
         raise Slip(f'That is not something that {actor} can do. Send "help" for the commands.').governing(with_as)
     if len(slip.examples) == 1:
         slip.examples = (f"{actor}: {slip.examples[0]}",)
+        slip.offer = [Line(slip.examples[0])] if slip.offer else ()
     raise slip
 
 
@@ -142,7 +144,7 @@ def _complain_of_actor(game: Game, name: str, rest: str, with_as: bool) -> None:
     if not (fits or (hint and not rest)) or (not hint and Grammar.of(game).forms_for(Words(name))):
         return
     reason = _why_no_player(game, name)
-    slip = Slip(f"{reason} Did you mean this?", f"{hint}: {rest}".strip()) if hint else Slip(reason)
+    slip = did_you_mean(reason, f"{hint}: {rest}".strip()) if hint else Slip(reason)
     raise slip.governing(not rest or any(map(governs, fits)) or (with_as and bool(hint)))
 
 
@@ -151,7 +153,7 @@ def _acting_as(game: Game, text: str) -> Player | None:
     if actor := _player(game, name) or _player(game, text[3:]):
         return actor
     if hint := slots.nearest(name, slots.player_names(game)):
-        raise Slip(f"{_why_no_player(game, name)} Did you mean this?", f"as {hint}").governing()
+        raise did_you_mean(_why_no_player(game, name), f"as {hint}").governing()
     if not name or "," in text or len(name.split()) > 3 or _IDIOM.fullmatch(name):
         return None
     raise Slip(_why_no_player(game, name)).governing()

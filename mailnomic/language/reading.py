@@ -2,52 +2,39 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice, takewhile
 
 from mailnomic.engine.commands import Body, Speaker
 from mailnomic.engine.entities import Player
 from mailnomic.engine.game import Game
-from mailnomic.language import prose, texts, verdicts
-from mailnomic.language.grammar import Grammar
+from mailnomic.language import posting, prose, texts, verdicts
+from mailnomic.language.grammar import Grammar, takes_a_text
 from mailnomic.language.message import MAX_COMMANDS, MAX_LINES, MAX_NAME, Line, Message, Voice
 from mailnomic.language.orders import Order, understand
-from mailnomic.language.slips import Slip
+from mailnomic.language.slips import Slip, did_you_mean
 from mailnomic.language.spotting import is_a_command, may_judge, order_in
+from mailnomic.language.steps import Step
 from mailnomic.language.tokens import tidy
 
 _PROPOSAL_SUBJECT = re.compile(r"(?i)^\W?(?:new )?proposal\W?(?: ?[:–—-] ?|$|(?<=[\]:]) ?)")
 
 
-@dataclass
-class Step:
-    """With neither an order nor a slip, it only bears on other steps, as `as Ash` does."""
-
-    source: list[Line]  # read again, these lines give the same step
-    order: Order | None = None
-    slip: Slip | None = None
-    left_out: str = ""  # where its text, which had no `end`, was taken to stop
-
-    @property
-    def line(self) -> str:
-        first = self.source[0]
-        return verdicts.spelt_out(first) or tidy(first.text)
-
-
 class Reading:
     def __init__(self, game: Game, speaker: Speaker, message: Message) -> None:
-        self.game, self.speaker, self.subject = game, speaker, message.subject
+        self.game, self.speaker, self.message = game, speaker, message
         self.lines, self.scripts = message.lines, list(message.scripts)
         self.at = 0
         self._opens_a_text = cache(self._is_an_opener)  # asked again and again of the same lines
         self.actor: Player | None = None
         self.passed_over: list[str] = []  # lines that were taken as quoted
         self.cut_at = ""  # the line below which nothing was read
-        self._chat_at = -1  # the last line that was passed over as chat
+        self.is_muddled = False  # something in it was unclear
+        self.chat: list[str] = []  # the sender's own lines that were no move
+        self._chat_at = -1  # the last line that was prose
 
     def __iter__(self) -> Iterator[Step]:
-        subject = _PROPOSAL_SUBJECT.sub("propose ", self.subject)
+        subject = _PROPOSAL_SUBJECT.sub("propose ", self.message.subject)
         if self._proposes(subject) and not any(self._proposes(line.text) for line in self._ahead()):
             self.lines, subject = [Line(subject), *self.lines], ""
         steps = []
@@ -56,6 +43,13 @@ class Reading:
             yield step
         if subject and not any(step.order or (step.slip and step.slip.governs) for step in steps):
             yield from self._subject_step(subject, quietly=any(step.slip for step in steps))
+        if (thread := self.message.thread) and not self.game.trial_for:
+            muddled = self.is_muddled or any(step.slip for step in steps)
+            yield from posting.steps(self.game, self.speaker, thread, self.chat, muddled)
+
+    @property
+    def chat_words(self) -> int:
+        return sum(len(line.split()) for line in self.chat)
 
     def _subject_step(self, subject: str, quietly: bool) -> Iterator[Step]:
         self.lines, self.at = [Line(subject), Line(""), *self.lines], 0
@@ -97,13 +91,21 @@ class Reading:
         try:
             return self._own_step(line)
         except Slip as slip:
-            if not (slip.governs or self._may_open_a_text(line.text)):
-                return None if prose.signs_off(self._above(), line.text) else Step([line], slip=slip)
-            rest, self.at = list(self._own_lines(self.at)), len(self.lines)
-            return Step([line, *rest], slip=slip.governing())
+            return self._slipped(line, slip)
+
+    def _slipped(self, line: Line, slip: Slip) -> Step | None:
+        rest = []
+        if slip.governs or self._may_open_a_text(line.text):
+            rest, self.at, slip.governs = list(self._own_lines(self.at)), len(self.lines), True
+        elif prose.signs_off(self._above(), line.text) or (slip.is_weak and self.message.thread):
+            return self._chat(line)
+        if slip.offer:
+            slip.offer = [*([Line(f"as {self.actor}")] if self.actor else []), *slip.offer, *rest]
+        return Step([line, *rest], slip=slip)
 
     def _pass_over(self, line: Line) -> None:
-        if line.voice is not Voice.FOOTER:
+        self.chat.append("")
+        if line.voice not in (Voice.FOOTER, Voice.BOILERPLATE):
             self.passed_over.append(line.text)
         if line.voice in (Voice.CUT, Voice.WALL):
             self.cut_at = line.text
@@ -112,6 +114,7 @@ class Reading:
 
     def _own_step(self, line: Line) -> Step | None:
         if not line.text.strip():
+            self.chat.append("")
             return None
         if line.about and verdicts.comment_in(line.text) is not None:
             return self._comment_step(line)
@@ -122,21 +125,25 @@ class Reading:
         if meant is None:
             return self._chat(line)
         if self._chat_at == self.at - 2 and prose.ends_a_sentence(self._above(), line.text):
-            raise Slip("It reads as the end of the sentence above it. If it is a command, put a blank line before it.")
+            raise did_you_mean("It reads as the end of the sentence above it.", tidy(line.text))
         meant.actor = meant.actor or self.actor
         if meant.offer.command.name in ("accept", "reject", "ignore") and meant.args["proposal"].id == line.about:
             meant.args["comment"] = meant.args.get("comment") or self._comment_on(line.about)
-        if meant.offer.command.body is not Body.NONE:
+        meant.args |= self.message.exact if meant.offer.command.name != "try" else {}
+        if takes_a_text(meant.offer.command, meant.args):
             return self._with_text(line, meant)
         if meant.open_ended and (more := self._wrapped_on(line, self.at)):
             self.at += len(more)
             return self._own_step(line._replace(text=" ".join([line.text, *more])))
+        if meant.offer.command.body is Body.REMARK:
+            self._chat_at = self.at - 1
         return Step([line], meant)
 
     def _chat(self, line: Line) -> Step | None:
         if self._may_open_a_text(line.text):
             raise Slip('It seems to begin a text that runs to "end", but is no command. Send "help" for the forms.')
         self._chat_at = self.at - 1
+        self.chat.append(line.text)
         # In a held mail, this may name a player whom an earlier line has yet to make.
         names_a_player = len(line.text) <= MAX_NAME + 4 and re.fullmatch(r"(?i)as .+|.+:", tidy(line.text))
         return Step([line]) if names_a_player else None
@@ -168,11 +175,19 @@ class Reading:
             if order.offer.command.body is Body.LAW and self.scripts:
                 lines = self._with_attachment(lines)
             order.args["text"] = texts.joined(lines)
+            if order.offer.command.body is Body.REMARK:
+                self._require_an_end(lines)
         except Slip as slip:
             return Step([line._replace(voice=Voice.SPOILT), Line(slip.reason, Voice.VERBATIM)], slip=slip)
         if order.offer.command.body is Body.LAW:
             order.args["text"], order.args["effects"] = texts.split_effects(order.args["text"])
         return Step([line, *(Line(text, Voice.VERBATIM) for text in lines), Line("end")], order, left_out=left_out)
+
+    def _require_an_end(self, lines: list[str]) -> None:
+        """A move that was meant to follow a remark must not be published as part of it."""
+        closed = texts.is_keyword(self.lines[self.at - 1].text, "end")
+        if not closed and any(map(self._order_in, lines[:MAX_LINES])):
+            raise Slip('It has no line "end", and a command stands in it. Put "end" where your words stop.')
 
     def _with_attachment(self, lines: list[str]) -> list[str]:
         """The attachment goes to the text that has a bare line `script`, or else to the only text."""
@@ -236,7 +251,7 @@ class Reading:
 
     def _is_an_opener(self, text: str) -> bool:
         order = self._order_in(text)
-        return bool(order and order.offer.command.body is not Body.NONE)
+        return bool(order and takes_a_text(order.offer.command, order.args))
 
     def _may_open_a_text(self, text: str) -> bool:
         """Whether a garbled line begins like a command with a text, and has an `end` below that nothing else opens."""

@@ -1,7 +1,7 @@
 """Says why a line is no command, and what was probably meant. Nothing here is ever acted on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mailnomic.engine.commands import Body
 from mailnomic.engine.entities import Provision
@@ -9,7 +9,8 @@ from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.words import shortened
-from mailnomic.language.grammar import Fit, Grammar
+from mailnomic.language.grammar import Fit, Grammar, takes_a_text
+from mailnomic.language.message import Line
 from mailnomic.language.patterns import Form, Word, compile_pattern
 from mailnomic.language.slots import nearest
 from mailnomic.language.tokens import Words, bare, unquoted
@@ -25,18 +26,31 @@ class Slip(Unclear):
     """`governs` is set if the line would have changed the meaning of those after it."""
 
     governs = False
+    is_weak = False  # only its first word is like a command's, so it may well be chat
+    offer: Sequence[Line] = ()  # what a reply "yes" would run
 
     def governing(self, governs: bool = True) -> "Slip":
         self.governs = governs
         return self
 
 
+def did_you_mean(reason: str, command: str) -> Slip:
+    return asking(f"{reason} Did you mean this?", [Line(command)])
+
+
+def asking(reason: str, lines: Sequence[Line]) -> Slip:
+    """A slip that shows the lines, and offers to run them."""
+    slip = Slip(reason, *(line.text for line in lines))
+    slip.offer = lines
+    return slip
+
+
 def one_slip_from(command: str) -> Slip:
-    return Slip("That is one slip away from a command. Did you mean this?", command)
+    return did_you_mean("That is one slip away from a command.", command)
 
 
 def governs(fit: Fit) -> bool:
-    return fit.offer.command.body is not Body.NONE or fit.offer.command.name == "try"
+    return takes_a_text(fit.offer.command, fit.args) or fit.offer.command.name == "try"
 
 
 def diagnose(game: Game, words: Words) -> Slip | None:
@@ -50,12 +64,24 @@ def diagnose(game: Game, words: Words) -> Slip | None:
         return _missed(game, words, loose)
     if not forms:
         return _led_in(game, words)
+    if slip := _remark_lacking_a_colon(game, words):
+        return slip
     commands = dict.fromkeys(offer.command for offer, _ in forms if offer.in_force)
     usages = [str(compile_pattern(pattern)) for command in commands for pattern in command.patterns]
     help = next(iter(commands)).help if len({command.name for command in commands}) == 1 else ""
     reason = f"It begins like a command, but isn't one. {help}".strip()
     slip = Slip(f"{reason} The forms are:" if usages else reason, *usages[:8])
+    slip.is_weak = words.enough > 3 or all(command.gives_way for command in commands)
     return slip.governing(any(_was_surely_meant(offer, form, words) for offer, form in forms))
+
+
+def _remark_lacking_a_colon(game: Game, words: Words) -> Slip | None:
+    """`tell Bronze the password`, which must never be taken for public chat."""
+    for after in range(2, min(words.enough, len(words.tokens), 6)):
+        line = f"{words.span(0, after)}: {words.rest(after).lstrip(',-–— ')}"
+        if any(fit.offer.command.body is Body.REMARK for fit in Grammar.of(game).fits(game, Words(line))):
+            return did_you_mean("A colon must come before your words.", line)
+    return None
 
 
 def _led_in(game: Game, words: Words) -> Slip | None:
@@ -65,7 +91,7 @@ def _led_in(game: Game, words: Words) -> Slip | None:
     if rest != bare(words.text):
         for fit in Grammar.of(game).fits(game, Words(rest)):
             if len(fit.form) > 1 and not (fit.is_free and fit.fixed_words == 1):
-                return Slip("A command must stand by itself on its line. Did you mean this?", rest)
+                return did_you_mean("A command must stand by itself on its line.", rest)
     return None
 
 
@@ -75,7 +101,7 @@ def _was_surely_meant(offer: Offer, form: Form, words: Words) -> bool:
         return words.enough <= 4 or words.text.endswith(":")
     later = [str(each) for each in form[1:] if isinstance(each, Word) and len(str(each)) > 3]
     alone = not any(isinstance(each, Word) for each in form[1:])
-    return offer.command.body is not Body.NONE and (
+    return offer.command.body in (Body.TEXT, Body.LAW) and (
         alone or any(nearest(token.key, later) for token in words.tokens[1:9])
     )
 
@@ -105,9 +131,11 @@ def _missed(game: Game, words: Words, loose: list[Fit]) -> Slip:
     _, first, after, miss = best.misses[0]
     hint = _hint(words, first, after, miss.choices())
     if hint and (len(best.misses) > 1 or Grammar.of(game).fits(game, Words(words.replacing(first, after, hint)))):
-        slip = Slip(f"{miss.reason} Did you mean this?", words.replacing(first, after, hint))
+        slip = did_you_mean(miss.reason, words.replacing(first, after, hint))
+        slip.offer = slip.offer if len(best.misses) == 1 else ()
     else:
         slip = Slip(shortened(miss.reason, 300))
+        slip.is_weak = words.enough > 3 and all(len(fit.misses) == len(fit.fillings) for fit in loose)
     return slip.governing(governs(best))
 
 
@@ -122,6 +150,7 @@ def _misspelt(game: Game, words: Words, fixed_words: int, loosely: bool, shortes
             # "Five more days to go" is a slip from `give`, but nothing else in it fits.
             known = sum(not filling.slot.type.free for filling in fit.fillings)
             plausible = not fit.misses or loosely or len(fit.misses) < known
+            plausible = plausible and (known > len(fit.misses) or not fit.offer.command.gives_way)
             if fit.fixed_words > fixed_words and plausible and not (fixed_words and fit.misses):
                 return one_slip_from(mended).governing(governs(fit))
     return None

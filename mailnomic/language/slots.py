@@ -8,11 +8,12 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Person, Player, Rule, Submission, Thing
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.words import STRAIGHT_QUOTES, fold, listed, one, plural, singular
-from mailnomic.language.message import MAX_DIGITS, MAX_NAME, MAX_TEXT
+from mailnomic.language.message import MAX_DICE, MAX_DIGITS, MAX_NAME, MAX_TEXT
 from mailnomic.language.tokens import unquoted
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -97,6 +98,28 @@ def person(game: Game, text: str) -> Person:
     if not isinstance(found, Person):
         raise Miss(f'No person is called "{unquoted(text)}".', lambda: person_names(game))
     return found
+
+
+def member(game: Game, text: str) -> Person:
+    """A person, or a player's."""
+    found: Person | Player | None = _look_up(text, game.state.named)
+    role = None if found else _look_up(text, lambda name: _roles(game).get(fold(name)))
+    if holder := role and game.holder_of(Role(role)):
+        return holder
+    if found is None:
+        raise Miss(f'Nobody is called "{unquoted(text)}".', lambda: person_names(game) + player_names(game))
+    return found.person if isinstance(found, Player) else found
+
+
+def dice(game: Game, text: str) -> tuple[int, int]:
+    """How many, and their faces."""
+    found = re.fullmatch(r"(?:an? |one )?(?:(\d{0,9}) ?d ?(\d{1,9})|die)|(\w+) dice", fold(text))
+    if not found:
+        raise Miss(f'"{text}" is not some dice, such as 2d6.')
+    count, faces = number(game, found[1] or found[3] or "1"), int(found[2] or 6)
+    if count > MAX_DICE or faces < 2:
+        raise Miss(f"A roll has at most {MAX_DICE} dice, each with at least 2 faces.")
+    return count, faces
 
 
 def target(game: Game, text: str) -> Player | str:
@@ -273,12 +296,15 @@ def quote(game: Game, words: str) -> str:
 
 def office(game: Game, text: str) -> str:
     """The word by which it is stored."""
-    titles = game.ruleset.offices.items()
-    roles = {fold(name): role.value for role, each in titles for name in (each.title, *each.aliases)}
-    found: str | None = _look_up(text, lambda name: roles.get(fold(name)))
+    found: str | None = _look_up(text, lambda name: _roles(game).get(fold(name)))
     if found is None:
         raise Miss(f'"{text}" is not {listed(office_titles(game), "or")}.', lambda: office_titles(game))
     return found
+
+
+def _roles(game: Game) -> dict[str, str]:
+    titles = game.ruleset.offices.items()
+    return {fold(name): role.value for role, each in titles for name in (each.title, *each.aliases)}
 
 
 def office_titles(game: Game) -> list[str]:
@@ -300,6 +326,8 @@ def choice_of(choices: list[str]) -> SlotType:
 SLOT_TYPES = {
     "player": SlotType(player, options=player_names),
     "person": SlotType(person, options=person_names),
+    "member": SlotType(member, options=person_names),
+    "dice": SlotType(dice, longest=3),
     "target": SlotType(target, options=player_names),
     "anyone": SlotType(anyone),
     "office": SlotType(office, options=office_titles),

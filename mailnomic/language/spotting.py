@@ -8,6 +8,7 @@ from mailnomic.language.message import Line
 from mailnomic.language.orders import Order, understand
 from mailnomic.language.slips import Slip
 
+_OTHER_OPENINGS = {"accepted", "rejected", "approved", "declined", "denied", "end", "first", "knock", "please"}
 _JUDGING_WORDS = ("accept", "reject", "ignor", "approv", "declin", "denied", "comment", "answer")
 
 
@@ -27,7 +28,7 @@ def may_be_a_command(game: Game, text: str) -> bool:
     return Grammar.of(game).may_hold_a_command(text) or may_judge(text) or _may_end(text)
 
 
-def is_a_command(game: Game, speaker: Speaker, line: str) -> bool:
+def is_a_command(game: Game, speaker: Speaker, line: str, or_a_sentence: bool = False) -> bool:
     """Whether the line could act in some mail: as an order, a bare verdict, a comment or a text's `end`."""
     if order_in(game, speaker, line):
         return True
@@ -43,3 +44,8 @@ def may_judge(text: str) -> bool:
 
 def _may_end(text: str) -> bool:
     return "end" in text.lower().replace("send", "")
+
+
+def may_act(game: Game, word: str) -> bool:
+    """Whether a line could be a move on the strength of this word."""
+    return word in Grammar.of(game).by_verb or word in _OTHER_OPENINGS

@@ -13,7 +13,9 @@ KEY = re.compile(r"k9[a-z2-7]{18}", re.I)
 _CARRIED_KEY = re.compile(rf"\+{KEY.pattern}| ?\[{KEY.pattern}\]|{KEY.pattern}", re.I)
 _ADDRESS = r"[^\s<>@,;:\"()\[\]\\\x00-\x1f\x7f\ud800-\udfff]{1,64}@[\w.-]{1,190}\w"
 _SIMPLE = re.compile(rf'\s*(?:({_ADDRESS})|(?:"([^"\\]*)"|([^"<>,;:()\\@]*?))\s*<({_ADDRESS})>)\s*')
-_LOCAL_PART, _DOMAIN = re.compile(r"[\w.+%-]+"), re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+# The "@" may have been escaped in a link. A local part is matched backwards, and its apostrophe may be escaped as HTML.
+_DOMAIN = re.compile(r"(?:@|%(?:25)*40)[\w-]{1,63}(?:(?:\.|%2[Ee])[\w-]{1,63}){1,8}")
+_LOCAL_PART = re.compile(r"(?:[\w.+%-]|(?:['’]|;93#&)(?=\w))+")
 MAX_ADDRESS_HEADER = 20_000
 
 
@@ -63,13 +65,13 @@ class GameAddress:
 
     def alone_in(self, text: str) -> str:
         """The text with every other address struck out, as it may be published."""
-        pieces, done, at = list[str](), 0, text.find("@")
-        while at >= 0:  # a search of the whole text would cost more than making the page
-            local, domain = _LOCAL_PART.match(text[max(done, at - 64) : at][::-1]), _DOMAIN.match(text, at)
-            if local and domain and text[at - local.end() : domain.end()].lower() != self.address:
+        pieces, done = list[str](), 0
+        for domain in _DOMAIN.finditer(text) if "@" in text or "%" in text else ():
+            at = domain.start()
+            local = _LOCAL_PART.match(text[max(done, at - 80) : at][::-1])
+            if local and text[at - local.end() : domain.end()].lower() != self.address:
                 pieces += [text[done : at - local.end()], "[address]"]
                 done = domain.end()
-            at = text.find("@", max(done, at + 1))
         return "".join(pieces) + text[done:]
 
     def alone_in_all(self, value: Any) -> Any:

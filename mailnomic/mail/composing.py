@@ -1,7 +1,6 @@
 """Writes outgoing mail as bytes. By hand, since the standard library's classes cost more than a whole move."""
 
 import binascii
-import secrets
 from dataclasses import dataclass
 from email.header import Header
 from email.utils import formataddr, formatdate
@@ -9,7 +8,9 @@ from functools import cached_property
 from urllib.parse import quote
 
 from mailnomic.engine.words import shortened
+from mailnomic.mail import threads
 from mailnomic.mail.addresses import GameAddress
+from mailnomic.mail.threads import Tag
 
 
 @dataclass
@@ -20,6 +21,9 @@ class Draft:
     in_reply_to: str = ""
     references: tuple[str, ...] = ()
     result: str = ""  # for a receipt, an entry for each command
+    thread: str = ""
+    tag: str = ""
+    game: int = 1  # its number
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ class Composer:
 
     @cached_property
     def _sender(self) -> str:
-        return formataddr((self.name, "\0"), "utf-8").replace("\0", "{}")
+        if self.name.isascii():
+            return formataddr((self.name, "\0")).replace("\0", "{}")
+        return Header(self.name, "utf-8", header_name="Reply-To").encode(linesep="\r\n") + "\r\n <{}>"
 
     @cached_property
     def _fixed_headers(self) -> str:
@@ -42,7 +48,7 @@ class Composer:
 
     def compose(self, draft: Draft, recipient: str, key: str, now: float) -> tuple[str, bytes]:
         """The mail's Message-ID, and its bytes."""
-        message_id = f"<{secrets.token_hex(12)}@{self.game.domain}>"
+        message_id = threads.message_id(Tag(draft.game, draft.tag), self.game.domain)
         reply_to = self.game.address if self.key_in_subject else self.game.private(key)
         tag = f" [{key}]" if self.key_in_subject else ""
         headers = [
@@ -53,9 +59,10 @@ class Composer:
             f"Message-ID: {message_id}",
             f"Auto-Submitted: {'auto-replied' if draft.result else 'auto-generated'}",
         ]
-        if draft.in_reply_to:
-            references = "\r\n ".join((*draft.references, draft.in_reply_to))
-            headers += [f"In-Reply-To: {draft.in_reply_to}", f"References: {references}"]
+        parent = draft.in_reply_to or (draft.thread and threads.root(draft.game, draft.thread, self.game.address))
+        if parent:
+            marker = [threads.marker(message_id)] if draft.tag else []
+            headers += [f"In-Reply-To: {parent}", "References: " + "\r\n ".join((*draft.references, parent, *marker))]
         if draft.result:
             headers.append(
                 "Mailnomic-Result: "

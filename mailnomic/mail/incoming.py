@@ -9,10 +9,11 @@ from email.parser import BytesParser
 from typing import NamedTuple
 
 from mailnomic.language.message import Line
-from mailnomic.mail import mime, quotes
+from mailnomic.mail import mime, quotes, threads
 from mailnomic.mail.addresses import GameAddress, keys_in, mailboxes, without_keys
 from mailnomic.mail.charsets import header_text
 from mailnomic.mail.mime import TooMuch
+from mailnomic.mail.threads import Tag
 
 MAX_BYTES = 10_000_000
 MAX_HEADER_BYTES = 200_000
@@ -47,6 +48,7 @@ class IncomingMail:
     lines: list[Line] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     too_much: str = ""  # the limit that it passed, if it did
+    unopened: str = ""  # why its text can't be got at, if it can't
     unreadable: Exception | None = None  # set by the caller, should reading ever fail all the same
     signed_id: bool = True  # false if a signature doesn't cover the Message-ID, which anyone could then change
 
@@ -61,10 +63,19 @@ class IncomingMail:
         return _MESSAGE_ID.findall(self.headers.get("references", "")[-4000:])[-8:]
 
     @property
+    def answers(self) -> Tag | None:
+        """Which of our mails it is a reply to, if that is certain."""
+        return threads.answered(self.headers.get("in-reply-to", "")[:2000], self.references)
+
+    @property
     def is_reply(self) -> bool:
         """Or a forward."""
         threaded = "in-reply-to" in self.headers or "references" in self.headers
         return threaded or bool(_REPLY_OR_FORWARD.match(self.subject))
+
+    @property
+    def is_forward(self) -> bool:
+        return bool(re.match(r"(?i)\s*fwd?:", self.subject))
 
     @property
     def is_unsubscribe_button(self) -> bool:
@@ -107,7 +118,7 @@ def read_mail(
         if not incoming.is_unsubscribe_button:  # whose text is the client's, and whose subject is the command
             contents = mime.contents_of(mail)
             incoming.lines = quotes.attribute(contents.lines, game.is_named_in, verbs)
-            incoming.scripts = contents.scripts
+            incoming.scripts, incoming.unopened = contents.scripts, "" if contents.lines else contents.unopened
     except (TooMuch, RecursionError) as limit:
         incoming.too_much = str(limit) if isinstance(limit, TooMuch) else "The mail is nested too deeply"
         head = BytesParser().parsebytes(_split(raw[:MAX_HEADER_BYTES])[0], headersonly=True)

@@ -16,6 +16,13 @@ MAX_TEXT_BYTES = 2_000_000
 
 _FLOWED = re.compile(r"(>*) ?(.*)", re.S)
 _LINE_BREAK = re.compile(r"<(?:/div|/p|br ?/?)>(?:<[^<>]{0,500}>){0,12}+([^<>\s]{1,12})")
+_SMIME = "The text is wrapped in an S/MIME signature or encryption (smime.p7m); turn that off for this address"
+_SEALED_PARTS = {
+    "application/pkcs7-mime": _SMIME,
+    "application/x-pkcs7-mime": _SMIME,
+    "application/pgp-encrypted": "The text is encrypted with PGP; turn that off for this address",
+    "application/ms-tnef": "The text is in Outlook's own format (winmail.dat); send it as HTML or plain text",
+}
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
 
 
@@ -27,12 +34,14 @@ class TooMuch(Exception):
 class Contents:
     lines: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
+    unopened: str = ""  # why a part that may hold the text can't be read
 
 
 def contents_of(mail: Message) -> Contents:
     contents = Contents()
     for part in _readable_parts(mail):
         name = header_text(str(_parameter(part, "filename", "content-disposition") or _parameter(part, "name") or ""))
+        contents.unopened = _SEALED_PARTS.get(part.get_content_type(), contents.unopened)
         if name.lower().endswith((".py", ".py.txt")):
             contents.scripts.append(_clean(_text(part)))
         elif not name and not _is_attached(part):

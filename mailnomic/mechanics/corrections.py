@@ -97,7 +97,7 @@ def declare_winner(game: Game, moderator: Person, person: Person) -> None:
         raise game.refusal("Another rule prevents it.")
 
 
-@RULE.command("undo [<number>]", by=MODERATOR, entrenched=True, as_effect=False, rewinds=True)
+@RULE.command("undo [<number>]", by=MODERATOR, entrenched=True, as_effect=False, hookless=True)
 def take_back(game: Game, moderator: Person, number: int | None = None) -> None:
     """Take back the last command that changed the game, or a Day's close. With a number, only if it is that one."""
     facts = undo.last_change(game)

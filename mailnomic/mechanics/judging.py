@@ -1,17 +1,20 @@
 """The moderator's verdicts, which are sealed until the Day closes."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from mailnomic.engine.commands import Body, Role
+from mailnomic.engine.content import Block, Example, Place, Text
 from mailnomic.engine.entities import Person, Rule, Submission
 from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Judgement
 from mailnomic.engine.facts import SEALED
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.words import listed
 from mailnomic.language.effects import rehearse
-from mailnomic.language.texts import split_script
+from mailnomic.language.texts import is_keyword, split_script
 from mailnomic.mechanics import enactment, legality, numbering, reopening
 
 RULE = Mechanic("judging", upholds=[Ground.AUTHORITY], serves_law=True)
@@ -44,11 +47,15 @@ def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", n
 def accept_as_follows(
     game: Game, moderator: Person, proposal: Submission, text: str, effects: str, **terms: Any
 ) -> None:
-    """Accept a proposal with a text or effects of your own."""
+    """Accept a proposal with a text or effects of your own. The one effect "none" drops the author's."""
     if not (text.strip() or effects):
         raise Unclear('Nothing follows. Put your wording on the lines below, and then a line "end".')
     terms |= {"text": text} if text.strip() else {}
-    _accept(game, proposal, terms | ({"effects": effects, "gist": rehearse(game, effects)} if effects else {}))
+    if is_keyword(effects, "none"):
+        terms |= {"effects": "", "gist": ""}
+    elif effects:
+        terms |= {"effects": effects, "gist": rehearse(game, effects)}
+    _accept(game, proposal, terms)
 
 
 def _changed(game: Game, proposal: Submission, old: str, new: str) -> dict[str, str]:
@@ -99,7 +106,7 @@ def ignore(game: Game, moderator: Person, proposal: Submission, rule: Rule, comm
 def _record(game: Game, proposal: Submission, status: str, how: str, **terms: Any) -> None:
     if proposal.status != "undecided":
         raise game.refusal(f"{proposal} is {proposal.status} already.")
-    proposal.verdict = {"status": status} | {name: value for name, value in terms.items() if value}
+    proposal.verdict = {"status": status} | {name: value for name, value in terms.items() if value or name == "effects"}
     game.realm.judged_on = game.day
     comment = f" Your comment: {terms['comment']}" if terms.get("comment") else ""
     text = f'{proposal}, "{proposal.title}", will be {status}{how}. That stays secret until Day {game.day} closes.'
@@ -127,3 +134,37 @@ def awaited(game: Game) -> list[Submission]:
     if not (game.in_force(RULE) and game.value(WAIT)) or game.realm.judged_on == game.day:
         return []
     return [each for each in game.state.undecided["proposal"] if each.day < game.day and not each.held_by]
+
+
+def unjudged(game: Game) -> list[Submission]:
+    """For the moderator's eyes only."""
+    undecided = game.state.undecided["proposal"] if game.in_force(RULE) and not game.realm.over else []
+    return [proposal for proposal in undecided if proposal.verdict is None]
+
+
+@RULE.part(Place.OFFICE)
+def teach_judging(game: Game, person: Person) -> Iterator[Block]:
+    if person == game.moderator:
+        yield Text(
+            "You get a mail for each proposal. Reply with your verdict, which stays secret until the Day closes."
+        )
+        yield Example("Accepted. A fine idea.", "accept")
+        yield Example("Rejected.", "reject")
+        yield Text("You can also put anything right, end the Day early, and take back the last move.")
+        yield from (Example("I close the Day.", "close day"), Example("undo"))
+
+
+@RULE.part(Place.OWN)
+def name_the_unjudged(game: Game, person: Person) -> Iterator[Block]:
+    if person == game.moderator and (waiting := unjudged(game)):
+        yield Text(f"Awaiting your verdict: {listed(waiting[:12])}. To judge them all at once:")
+        yield Example("docket", label="Open the docket")
+
+
+@RULE.part(Place.DUTY)
+def ask_for_a_verdict(game: Game, about: tuple[Person, Submission]) -> Iterator[Block]:
+    person, proposal = about
+    if person == game.moderator and proposal.kind == "proposal":
+        yield Text("To judge it, reply with one of these:")
+        yield from map(Example, ("accept", "reject", "accept: YOUR COMMENT", 'accept changing "OLD" to "NEW"'))
+        yield from map(Example, ("accept amending rule NUMBER", "ignore under rule NUMBER"))

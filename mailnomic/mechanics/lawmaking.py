@@ -1,10 +1,12 @@
 """Changing what the server does, by a setting or a declaration, and minding the scripts."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from mailnomic.engine import law
 from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Place, Text
 from mailnomic.engine.entities import Person, Rule
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
@@ -145,3 +147,12 @@ def remove_script(game: Game, moderator: Person, rule: Rule) -> None:
     for script in scripts:
         law.end(game, script, game.enactment.since)
     game.note("scripted", f"{rule} no longer has a script.")
+
+
+@RULE.part(Place.OWN)
+def name_the_suspended(game: Game, person: Person) -> Iterator[Block]:
+    for each in game.state.provisions.values() if person == game.moderator else ():
+        if each.fault and each.in_force:
+            again = "restart script" if each.sort == SCRIPT else "enforce rule"
+            yield Text(f"Rule {each.rule_id} is suspended, as {each.fault}. To let it run again:")
+            yield Example(f"{again} {each.rule_id}", label=f"Restart Rule {each.rule_id}")

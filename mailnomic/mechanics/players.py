@@ -19,6 +19,7 @@ INVITATION_ONLY = RULE.setting("join.invitation_only", False, "whether joining t
 
 _SPARE_NAMES = """Bramble Teasel Sorrel Yarrow Burdock Clover Fennel Campion Thistle Vetch Comfrey Tansy Mallow Nettle
 Bracken Chervil Samphire Woad Betony Lovage Madder Orris Sedge Borage""".split()
+_SPARE_PEOPLE = "Heron Linnet Plover Kestrel Dunlin Curlew Siskin Avocet Fulmar Redwing Pipit Merlin".split()
 
 
 @RULE.declares
@@ -89,7 +90,8 @@ def create_namesake(game: Game, person: Person) -> Player:
 
 
 def admit(game: Game, speaker: Speaker, name: str) -> Person:
-    person = speaker.person or _person_for(game, speaker.formerly, _own_name(game, name or speaker.name))
+    chosen = name or speaker.name or spare_name(_SPARE_PEOPLE, game.state.named, len(game.state.people))
+    person = speaker.person or _person_for(game, speaker.formerly, _own_name(game, chosen))
     if speaker.person and name and name != person.name:
         rename(game, person, name)
     person.joined = True

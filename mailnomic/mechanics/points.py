@@ -1,8 +1,10 @@
 """Points of Order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mailnomic.engine.commands import Body, Role
+from mailnomic.engine.content import Block, Example, Place, Text
 from mailnomic.engine.entities import Person, Player, Submission
 from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
@@ -44,3 +46,10 @@ def answer(game: Game, moderator: Person, point: Submission, text: str) -> None:
         raise game.refusal(f"{point} is answered already.", Ground.AUTHORITY)
     point.status, point.comment, point.decided_on = "answered", text, game.day
     game.report(Answered(point.player, point), f'The {game.title()} answered {point}, "{point.title}": {text}')
+
+
+@RULE.part(Place.DUTY)
+def ask_for_an_answer(game: Game, about: tuple[Person, Submission]) -> Iterator[Block]:
+    person, point = about
+    if person == game.moderator and point.kind == "point":
+        yield from (Text("To answer, in public, reply with:"), Example("answer: YOUR ANSWER"))

@@ -1,10 +1,12 @@
 """Making a proposal."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mailnomic.engine.commands import Body
-from mailnomic.engine.entities import Player, Submission
+from mailnomic.engine.commands import Body, Role
+from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.entities import Person, Player, Submission
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
@@ -64,5 +66,40 @@ def propose(game: Game, player: Player, text: str, effects: str, title: str = ""
 @RULE.hint
 def suggest_proposing(game: Game, player: Player) -> tuple[str, str] | None:
     if player.conscious and all(each.player_id != player.id for each in game.state.undecided["proposal"]):
-        return "Offer a new rule", "I propose: YOUR RULE"
+        return "Offer a new rule", "propose YOUR RULE"
     return None
+
+
+@RULE.part(Place.WELCOME)
+def teach_proposing(game: Game, person: Person | None) -> Iterator[Block]:
+    yield Text("To propose a rule, put it in plain English.")
+    yield Example("I propose: Any player may take a bow.", "propose Bows\nAny player may take a bow.\nend")
+
+
+@RULE.declares
+@dataclass
+class Replaced(Event, name="replaced"):
+    droppable = True
+    player: Player
+    proposal: Submission
+
+
+def take_off(game: Game, proposal: Submission, news: str) -> bool:
+    event = Replaced(proposal.player, proposal)
+    if not game.allows(event):
+        return False
+    proposal.status, proposal.decided_on = "replaced", game.day
+    proposal.held_by = proposal.verdict = None
+    game.report(event, news)
+    return True
+
+
+@RULE.command("withdraw <proposal>", by=Role.PERSON, gives_way=True, says=("retract", "cancel", "pull", "rescind"))
+def withdraw(game: Game, person: Person, proposal: Submission) -> None:
+    """Take back a proposal of your own that is still undecided. It costs nothing."""
+    if proposal.player.person != person:
+        raise game.refusal(f"{proposal} is {proposal.player}'s, so only {proposal.player.person} may withdraw it.")
+    if proposal.status != "undecided":
+        raise game.refusal(f"{proposal} is {proposal.status} already.")
+    if not take_off(game, proposal, f'{proposal.player} withdrew {proposal}, "{proposal.title}".'):
+        raise game.refusal("Another rule keeps it from being withdrawn.")

@@ -20,7 +20,7 @@ from mailnomic.engine.victory import declare_winners
 from mailnomic.engine.words import listed, sentence
 from mailnomic.language import effects, slots
 from mailnomic.language.message import MAX_TEXT
-from mailnomic.mechanics import enactment, queue, reopening, standing, votes
+from mailnomic.mechanics import enactment, proposing, reopening, standing, votes
 
 MAX_VALUE = 5 * MAX_TEXT
 
@@ -93,11 +93,19 @@ class Verbs:
             self.game.report(event, "")
         return event
 
-    def vote(self, question: str, voters: list[Player], choices: list[str], days: int, about: Any = None) -> int:
+    def vote(
+        self,
+        question: str,
+        voters: list[Player],
+        choices: list[str],
+        days: int,
+        about: Any = None,
+        changeable: bool = False,
+    ) -> int:
         if not choices or days < 0:
             raise ValueError("a vote needs choices, and days that are 0 or more")
         _require_small(plain(about))
-        return votes.call_vote(self.game, question, voters, choices, days, plain(about))
+        return votes.call_vote(self.game, question, voters, choices, days, plain(about), changeable)
 
     # Holdings. Each returns how many really moved. Goods with no amount mean all that the player has.
 
@@ -140,7 +148,7 @@ class Verbs:
         moved = holdings.transfer(self.game, giver, taker, Goods(goods.kind, amount, goods.thing), self.cause)
         if goods.kind.audience(taker) not in (EVERYONE, giver.person_id):
             self._report(taker, "got", goods.kind, moved, f" from {giver}")
-        return self._report(giver, "passed", goods.kind, moved, f" to {taker}")
+        return self._report(giver, "passed", goods.kind, moved, f" to {taker}", done_to=taker)
 
     def destroy(self, thing: Thing) -> bool:
         owner, kind = thing.owner, self.game.rulebook.kinds.get(thing.kind)
@@ -153,10 +161,10 @@ class Verbs:
             raise self.game.refusal(f"{player} does not have {goods}.", Ground.MEANS)
         holdings.require_means(self.game, player, goods.kind, amount)
 
-    def _report(self, player: Player, verb: str, kind: Kind, amount: int, more: str = "") -> int:
+    def _report(self, player: Player, verb: str, kind: Kind, amount: int, more: str = "", **details: Player) -> int:
         if amount:
             text = f"{player} {verb} {kind.phrase(amount)}{more}."
-            self.game.note("dealing", text, kind.audience(player), player=player)
+            self.game.note("dealing", text, kind.audience(player), player=player, **details)
         return amount
 
     # Standing
@@ -187,7 +195,7 @@ class Verbs:
     def withdraw(self, proposal: Submission) -> bool:
         if not self._governs(proposal) or proposal.status != "undecided":
             return False
-        return queue.withdraw(self.game, proposal, f'{proposal}, "{proposal.title}", is withdrawn.')
+        return proposing.take_off(self.game, proposal, f'{proposal}, "{proposal.title}", is withdrawn.')
 
     def decide(self, proposal: Submission, verdict: str) -> bool:
         if verdict not in enactment.VERDICTS:

@@ -1,9 +1,11 @@
 """Votes that a script calls. They belong to the script's rule, so this mechanic has no rule of its own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mailnomic.engine.entities import Field, Law, Player, Provision, Thing
+from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.entities import Field, Law, Person, Player, Provision, Thing
 from mailnomic.engine.errors import Refusal, Unclear
 from mailnomic.engine.events import Dusk, Event, Repealed
 from mailnomic.engine.facts import NOBODY
@@ -26,6 +28,7 @@ class Vote(Thing, family="vote"):
     cast = Field[list[list[Any]]]([], NOBODY)  # each a player's id and its choice
     last_day = Field(0)
     about = Field[Any](None)
+    changeable = Field[bool | None](None)  # a voter may think again, until the count
 
     @property
     def awaited(self) -> list[Player]:
@@ -49,10 +52,13 @@ class Counted(Event, name="counted"):
         return isinstance(law, Provision) and law.rule_id == self.called_by
 
 
-def call_vote(game: Game, question: str, voters: list[Player], choices: list[str], days: int, about: Any) -> int:
+def call_vote(
+    game: Game, question: str, voters: list[Player], choices: list[str], days: int, about: Any, changeable: bool
+) -> int:
     number = game.state.counters["votes"] = game.state.counters.get("votes", 0) + 1
     vote = game.state.create(Vote, number=number, rule=game.state.rule, question=question, choices=choices, about=about)
     vote.voter_ids, vote.last_day = list(dict.fromkeys(voter.id for voter in voters)), game.day + days
+    vote.changeable = changeable or None
     who = listed(voters) if 0 < len(voters) <= 8 else counted(len(voters), "player")
     text = f'Question {number} is put to {who}, who may vote until Day {vote.last_day} ends: "{question}"'
     game.note("vote", text, number=number, choices=choices, people=sorted({voter.person_id for voter in voters}))
@@ -61,7 +67,12 @@ def call_vote(game: Game, question: str, voters: list[Player], choices: list[str
     return number
 
 
-@RULE.command("vote <number> [:] <choice:text>", listed_if=lambda game: bool(game.state.every(Vote)))
+def _has_voted(game: Game, voter: Player, args: dict[str, Any]) -> int:
+    open_votes = (vote for vote in game.state.every(Vote) if vote.number == args["number"])
+    return sum(voter not in vote.awaited for vote in open_votes)
+
+
+@RULE.command("vote <number> [:] <choice:text>", prefer=_has_voted, listed_if=lambda game: bool(game.state.every(Vote)))
 def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
     """Vote on a question that a rule has put to your player."""
     vote = next((each for each in game.state.every(Vote) if each.number == number), None)
@@ -70,10 +81,10 @@ def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
     chosen = next((each for each in vote.choices if fold(each) == fold(bare(choice))), None)
     if chosen is None:
         raise Unclear("That is not one of the choices:", *(f"vote {number} {each}" for each in vote.choices))
-    if voter not in vote.awaited:
+    if voter not in vote.awaited and not (vote.changeable and voter.id in vote.voter_ids):
         raise Refusal(f"{voter} {'has voted' if voter.id in vote.voter_ids else 'has no vote'} on that.", vote.rule)
     with game.under(vote.rule):
-        vote.cast = [*vote.cast, [voter.id, chosen]]
+        vote.cast = [*(each for each in vote.cast if each[0] != voter.id), [voter.id, chosen]]
         game.note("voted", f"{voter} voted on question {number}.", player=voter)
         if not vote.awaited:
             _count(game, vote)
@@ -103,9 +114,9 @@ def abandon(game: Game, event: Repealed) -> None:
             game.state.remove(vote)
 
 
-@RULE.hint
-def suggest_voting(game: Game, player: Player) -> tuple[str, str] | None:
+@RULE.part(Place.OWN)
+def offer_the_choices(game: Game, person: Person) -> Iterator[Block]:
     for vote in game.state.every(Vote):
-        if player.id in vote.voter_ids and all(voter != player.id for voter, _ in vote.cast):
-            return f'Say {listed(vote.choices, "or")} to "{vote.question}"', f"vote {vote.number} CHOICE"
-    return None
+        if any(voter.person == person for voter in vote.awaited):
+            yield Text(f'Question {vote.number} awaits your vote: "{vote.question}"')
+            yield from (Example(f"vote {vote.number} {choice}", label=choice) for choice in vote.choices[:10])

@@ -1,13 +1,14 @@
 """A Day's public notes, sorted into the parts of its story. The results mail and the gazette both tell it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mailnomic.engine.facts import Fact
+from mailnomic.engine.game import Game
 from mailnomic.engine.words import shortened
 from mailnomic.notices.views import told
 
-_HEADLINES = ("victory", "exaltation", "fight", "robbery", "proclamation", "judged", "bonk", "aid", "show", "joined")
 # A full stop in a quoted title doesn't end it, nor does one as early as that of "Dr. Who".
 _SENTENCE = re.compile(r'(?:"[^"]*+"|[^"]){15,}?[.!](?= |$)')
 
@@ -15,6 +16,7 @@ _SENTENCE = re.compile(r'(?:"[^"]*+"|[^"]){15,}?[.!](?= |$)')
 @dataclass
 class DaySummary:
     day: int
+    headlines: Sequence[str]  # events, the weightiest first
     play: list[Fact] = field(default_factory=list)
     close: list[Fact] = field(default_factory=list)
     dawn: list[Fact] = field(default_factory=list)
@@ -32,14 +34,14 @@ class DaySummary:
         if not notes:
             return "All was quiet."
         first = {note.subject: note for note in reversed(notes)}
-        text = next((first[event] for event in _HEADLINES if event in first), notes[0]).text
+        text = next((first[event] for event in self.headlines if event in first), notes[0]).text
         sentence = _SENTENCE.match(text)
         return sentence[0] if sentence else shortened(text, 120)
 
 
-def summary_of(day: int, notes: list[Fact], undone: set[int]) -> DaySummary:
+def summary_of(game: Game, day: int, notes: list[Fact], undone: set[int]) -> DaySummary:
     """The dice are kept even for acts that were undone, as they were rolled all the same."""
-    summary = DaySummary(day)
+    summary = DaySummary(day, game.ruleset.headlines)
     summary.rolls = [note for note in notes if note.subject == "roll"]
     summary.secrets = {note.new["serial"]: note.new["secret"] for note in notes if note.subject == "secret"}
     part, act = summary.play, None

@@ -7,13 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2 import Environment, FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError, meta, nodes
 
-from mailnomic.files import DATA, OperatorError
+from mailnomic.engine.game import Game
+from mailnomic.engine.words import listed
+from mailnomic.files import DATA
 
 log = logging.getLogger("mailnomic.templates")
 BUILT_IN = DATA / "templates"
 _SUFFIXES = {".txt", ".html", ".xml", ".css", ".svg"}
+_NOTICES = {
+    f"{name}.txt"
+    for name in """announcement apology challenge docket fault notice receipt remark results sign_in tell welcome
+    word""".split()
+}
+_OF_A_GAME = {*dir(Game), "state"}
 _UNLOADABLE = (TemplateSyntaxError, UnicodeDecodeError, OSError)
 
 
@@ -71,7 +79,7 @@ class _Template(Template):
             templates = self.environment
             # If ours fails too, the operator is not to blame, and the error goes on its way.
             text = Template.render(templates.built_in.get_template(str(self.name)), *args, **kwargs)
-            templates.loader.report(_rendering_fault(templates.loader.folder, error))
+            templates.report(error)
             return text
 
 
@@ -84,19 +92,49 @@ class Templates(Environment):
     def __init__(self, folder: Path, **options: Any) -> None:
         super().__init__(loader=_Loader(folder), **options)
 
+    def report(self, error: Exception) -> None:
+        """Of a host's template that failed as it was rendered."""
+        if not isinstance(error, TemplateNotFound):  # or else loading it failed, and that is reported already
+            self.loader.report(_rendering_fault(self.loader.folder, error))
+
     @cached_property
     def built_in(self) -> Environment:
         return self.overlay(loader=self.loader.ours)
 
 
-def check_overrides(folder: Path, templates: Environment) -> int:
-    """Their syntax and encoding. Returns how many there are, leaving out what editors and file managers put there."""
-    files = [file for file in sorted(folder.rglob("[!.]*")) if file.suffix in _SUFFIXES and file.is_file()]
-    for file in files:
-        # Compiling finds unknown filters too, but /play has some of its own.
-        check = templates.parse if file.is_relative_to(folder / "play") else templates.compile
+def overrides_in(folder: Path) -> list[Path]:
+    """Leaving out what editors and file managers put there."""
+    return [file for file in sorted(folder.rglob("[!.]*")) if file.suffix in _SUFFIXES and file.is_file()]
+
+
+def misfits(folder: Path, templates: Environment) -> list[str]:
+    """What is wrong with each of the host's templates that can't be used."""
+    faults = []
+    for file in overrides_in(folder):
         try:
-            check(file.read_text(encoding="utf-8-sig"))
+            tree = templates.parse(file.read_text(encoding="utf-8-sig"))
+            if lacking := _lacking(templates, folder, file.relative_to(folder), tree):
+                faults.append(f"The template {file} no longer fits: {lacking}.")
         except _UNLOADABLE as error:
-            raise OperatorError(_loading_fault(file, error)) from None
-    return len(files)
+            faults.append(_loading_fault(file, error))
+    return faults
+
+
+def _lacking(templates: Environment, folder: Path, name: Path, tree: nodes.Template) -> str:
+    """What it uses that we don't supply."""
+    if name.parts[0] == "mail" and not (BUILT_IN / name).exists() and name.name not in _NOTICES:
+        return "no mail is made from a template of that name"
+    for other in filter(None, meta.find_referenced_templates(tree)):
+        if not ((folder / other).exists() or (BUILT_IN / other).exists()):
+            return f"there is no template {other}"
+    given = {"body", "game", "reader", "closing_time"} if name.name in _NOTICES else _used_by_ours(templates)
+    unknown = meta.find_undeclared_variables(tree) - given - set(templates.globals)
+    for each in tree.find_all(nodes.Getattr):
+        if isinstance(each.node, nodes.Name) and each.node.name == "game" and each.attr not in _OF_A_GAME:
+            unknown.add(f"game.{each.attr}")
+    return f"it uses {listed(sorted(unknown))}, which it is not given" if unknown else ""
+
+
+def _used_by_ours(templates: Environment) -> set[str]:
+    trees = (templates.parse(file.read_text(encoding="utf-8")) for file in overrides_in(BUILT_IN))
+    return {name for tree in trees for name in meta.find_undeclared_variables(tree)}

@@ -1,43 +1,44 @@
-"""Makes our own mail harmless, even if a client quotes it back with no marks at all."""
+"""Makes our own mail harmless, even if a client quotes it back with no marks. Every rendering is made from this."""
 
 import re
+from typing import NamedTuple
 
 from mailnomic.engine.commands import Speaker
+from mailnomic.engine.content import Block, Example, Quote
 from mailnomic.engine.game import Game
-from mailnomic.language.grammar import Grammar
-from mailnomic.language.spotting import is_a_command, may_be_a_command
+from mailnomic.language.message import TIE
+from mailnomic.language.spotting import is_a_command, may_act, may_be_a_command
 
 MARK = "| "  # which the reader of mail takes for a quote mark
 SHORTEST_WRAP = 60
 _OPENING = re.compile(r" (\W*(\w*)[^ :]*:?)")
-_OTHER_OPENINGS = {"accepted", "rejected", "approved", "declined", "denied", "end", "first", "knock", "please"}
 
 
-def echo(text: object) -> str:
-    """For examples, and for anybody's words that we repeat."""
-    return "\n".join((MARK + line).rstrip() for line in str(text).splitlines())
+class GuardedLine(NamedTuple):
+    text: str
+    is_marked: bool  # it must begin with MARK, though HTML hides that
 
 
-def disarm(game: Game, text: str) -> str:
-    """Marks any line that would read as a command, whichever template, name or script it came from."""
-    moderator, lines = Speaker(game.moderator), text.split("\n")
-    suspect = may_be_a_command(game, "\n".join(line for line in lines if line[:1] != MARK[0]))
-    for at, line in enumerate(lines):
-        if suspect and line[:1] != MARK[0] and is_a_command(game, moderator, line):
-            line = lines[at] = MARK + line
-        if len(line) > SHORTEST_WRAP + 12:
-            lines[at] = _unbreakable(game, line)
-    return "\n".join(lines)
+def guard(game: Game, blocks: list[Block]) -> list[list[GuardedLine]]:
+    """The lines of each block. Quotes and examples are marked, and so is any other line that would act."""
+    ours = "\n".join(block.text for block in blocks if not isinstance(block, Quote | Example))
+    suspect, moderator = may_be_a_command(game, ours), Speaker(game.moderator)
+
+    def guarded(line: str, always: bool) -> GuardedLine:
+        line = line.replace(TIE, " ")
+        marked = always or (suspect and is_a_command(game, moderator, line, or_a_sentence=True))
+        return GuardedLine(_unbreakable(game, line) if len(line) > SHORTEST_WRAP + 10 else line, marked)
+
+    return [[guarded(line, isinstance(block, Quote | Example)) for line in block.text.splitlines()] for block in blocks]
 
 
 def _unbreakable(game: Game, line: str) -> str:
-    """Long lines are left for the phone to wrap. A client that wraps one in its quote must not start a line with a
-    command, so each word that could open one is tied to the word before by a space that doesn't break."""
-    verbs = Grammar.of(game).by_verb
+    """Long lines are left for the phone to wrap. If a client wraps one in its quote, the tail has no mark. So each
+    word that could make a move is tied to the word before, by a space that the reader of mail knows for ours."""
 
     def tied(found: re.Match[str]) -> str:
-        word = found[2].lower()
-        opens = word in verbs or word in _OTHER_OPENINGS or found[1][-1:] in ":="
-        return "\u00a0" + found[1] if opens and found[1] else found[0]
+        acts = may_act(game, found[2].lower()) or found[1][-1:] in ":=" or found[1][:1] == "="
+        return TIE + found[1] if acts and found[1] else found[0]
 
-    return line[:SHORTEST_WRAP] + _OPENING.sub(tied, line[SHORTEST_WRAP:])
+    start = line.rfind(" ", 0, SHORTEST_WRAP - 10) + 1
+    return line[:start] + _OPENING.sub(tied, line[start:])

@@ -14,24 +14,27 @@ from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.marks import marks_on, worded
 from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.settings import shown
+from mailnomic.engine.victory import won
 from mailnomic.language.patterns import compile_pattern
 from mailnomic.mechanics import judging
 from mailnomic.mechanics.enactment import keeping
+from mailnomic.mechanics.judging import unjudged
 from mailnomic.schedule import Schedule
 from mailnomic.store.addresses import Address
 
 SMALL_GAME = 24  # players; up to this many, the scores in a mail list them all
 LEADERS = 10
 MAX_HINTS = 4
+NOTHING = "nothing"
 
-__all__ = ["keeping", "shown"]  # these two are passed on for the templates
+__all__ = ["keeping", "shown", "unjudged"]  # these are passed on for the templates
 
 
 def standing(game: Game, player: Player, reader: Reader = PUBLIC) -> str:
     """`3 Florins, a Hat, Horse Dobbin; unconscious`."""
     state, money = game.condition(player), game.ruleset.currency
     had = [*([money.phrase(player.score)] if money else []), *holdings(game, player, reader)]
-    return (", ".join(had) or "nothing") + (f"; {state}" if state else "")
+    return (", ".join(had) or NOTHING) + (f"; {state}" if state else "")
 
 
 def holdings(game: Game, player: Player, reader: Reader = PUBLIC) -> list[str]:
@@ -106,6 +109,14 @@ def rules_in_force(game: Game) -> list[Rule]:
     return [rule for _, rule in sorted(game.state.rules.items()) if rule.in_force]
 
 
+def rule_choices(game: Game) -> list[tuple[int, str]]:
+    return [(rule.id, f"{rule.id}: {rule.title}") for rule in rules_in_force(game)]
+
+
+def can_be_enforced(game: Game, proposal: Submission) -> bool:
+    return False
+
+
 def settings_of(game: Game, rule: int | None) -> list[tuple[str, str, str]]:
     """The name, value and meaning of each setting that belongs to the rule."""
     rulebook = game.rulebook
@@ -113,20 +124,15 @@ def settings_of(game: Game, rule: int | None) -> list[tuple[str, str, str]]:
     return [(setting.name, shown(game.value(setting)), setting.meaning) for setting in own]
 
 
-def unjudged(game: Game) -> list[Submission]:
-    """For the Emperor's eyes only."""
-    return [proposal for proposal in game.state.undecided["proposal"] if proposal.verdict is None]
-
-
 def closing_time(game: Game, schedule: Schedule, deadline: float | None, now: float) -> str:
     if game.realm.over:
-        return f"The game is over: {game.winner} won."
+        return f"The game is over: {won(game)}."
     if game.realm.paused:
         return f"It is Day {game.day}, and the schedule is paused."
     if deadline is None:
-        return f"It is Day {game.day}, until the Emperor closes it."
+        return f"It is Day {game.day}, until the {game.title()} closes it."
     if is_waiting(game, deadline, now):
-        return f"Day {game.day} is overdue, and closes as soon as the Emperor gives a verdict."
+        return f"Day {game.day} is overdue, and closes as soon as the {game.title()} gives a verdict."
     return f"Day {game.day} closes on {schedule.worded(deadline)}."
 
 
@@ -146,14 +152,14 @@ def hints(game: Game, person: Person) -> list[Hint]:
     if game.realm.over:
         return []
     if not person.joined:
-        return [Hint("Take part with players of your own", "join")]
+        return [Hint("Take part yourself", "join")]
     players = person.in_play[:4]
     for hinter in reversed(game.rulebook.hints):
         for player in players:
             if hint := hinter(game, player):
-                found.append(Hint(hint[0], f"{player}: {hint[1]}"))
+                found.append(Hint(hint[0], f"{player}: {hint[1]}" if len(players) > 1 else hint[1]))
                 break
-    return found[:MAX_HINTS] if players else [Hint("Get a new player", "recruit NAME")]
+    return found[:MAX_HINTS]
 
 
 def offers_for(game: Game, person: Person | None) -> list[Offer]:
@@ -165,7 +171,16 @@ def offers_for(game: Game, person: Person | None) -> list[Offer]:
 
 
 def offers(game: Game) -> list[Offer]:
-    return [offer for offer in game.rulebook.offers if offer.in_force]
+    in_force = (offer for offer in game.rulebook.offers if offer.in_force)
+    return [offer for offer in in_force if offer.command.listed_if is None or offer.command.listed_if(game)]
+
+
+def help_for(offer: Offer) -> str:
+    return offer.command.help or "A command of this game's own."
+
+
+def with_person(player: Player) -> str:
+    return player.name if player.name == player.person.name else f"{player} ({player.person})"
 
 
 def usages(offer: Offer) -> list[str]:

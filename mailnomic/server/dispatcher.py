@@ -135,7 +135,7 @@ class Dispatcher(Loop):
 
     def _settle(self) -> None:
         with self.service.locked() as connection:
-            Outbox(connection).sent(self._sent, self.service.clock())
+            Outbox(connection).sent(self._sent, self.service.clock(), keep=self.service.config.has_a_provider)
         for queued in self._sent:
             self.in_hand.pop(queued.id, None)
         self._sent = []

@@ -3,28 +3,31 @@
 import asyncio
 import logging
 import re
+import secrets
 import socket
 import ssl
 import time
 from typing import Any
 
 from aiosmtpd.smtp import SMTP, syntax
+from aiosmtpd.smtp import Envelope as SmtpEnvelope
 
 from mailnomic import __version__
 from mailnomic.app.service import GameService
 from mailnomic.config import Config
 from mailnomic.files import OperatorError
 from mailnomic.inbound import reception
-from mailnomic.inbound.intake import Arrival, Deferred
+from mailnomic.inbound.intake import Deferred
 from mailnomic.mail.incoming import MAX_BYTES, Envelope
+from mailnomic.mail.relay import Maildir
+from mailnomic.server.writer import Writer
 
 log = logging.getLogger("mailnomic.in")
 MAX_CONNECTIONS = 100
 MAX_BUFFERED = 5 * MAX_BYTES  # by all connections together
 COMMAND_SECONDS = 120  # for each command, and for the whole of a mail's text
+MAX_POSTMASTER_MAILS, MAX_POSTMASTER_BYTES = 100, 1_000_000
 SMALL_MAIL = 30_000  # bytes; a larger one is read on another thread, so that other players are served meanwhile
-COMPANY_SECONDS = 0.005  # how long a mail waits for others that are on their way, to share its commit
-_PLAIN_PATH = re.compile(r"<([\w.+=-]{1,128}@[\w.-]{1,190})> *(.*)", re.ASCII)
 
 
 class Listener:
@@ -32,9 +35,9 @@ class Listener:
         self.service = service
         self.sessions: dict[_Session, float] = {}  # with when each connected, or last began a mail
         self.buffered = 0
-        self._timer: asyncio.Handle | None = None
         self._tls = tls_context(service.config)
-        self._waiting: list[tuple[Arrival, asyncio.Future[reception.Disposition]]] = []
+        self.writer = Writer(service, self._callers)
+        self._postmaster = Maildir(service.config.path("postmaster"))
 
     async def start(self, listening: socket.socket) -> asyncio.Server:
         return await asyncio.get_running_loop().create_server(self._session, sock=listening)
@@ -49,8 +52,20 @@ class Listener:
         self.sessions[session] = time.monotonic()
         return session
 
+    def _callers(self) -> int:
+        lately = time.monotonic() - 0.05
+        return sum(last > lately for last in list(self.sessions.values()))
+
+    def _is_postmaster(self, address: str) -> bool:
+        return address.lower() in ("postmaster", f"postmaster@{self.service.address.domain}")
+
+    async def handle_EHLO(self, server: SMTP, session: Any, envelope: Any, name: str, lines: list[str]) -> list[str]:
+        """The library offers AUTH over TLS, and then refuses the parameter that Microsoft's servers send to it."""
+        session.host_name = name
+        return [line for line in lines if not line.startswith("250-AUTH")]
+
     async def handle_RCPT(self, server: SMTP, session: Any, envelope: Any, address: str, options: list[str]) -> str:
-        if not self.service.address.matches(address):
+        if not (self.service.address.matches(address) or self._is_postmaster(address)):
             return "550 5.1.1 That is not the game's address"
         if len(envelope.rcpt_tos) >= 100:
             return "452 4.5.3 Too many recipients"
@@ -63,7 +78,20 @@ class Listener:
         return "451 4.3.0 Something went wrong here; try again later"
 
     async def accept(self, raw: bytes, sender: str, recipients: list[str]) -> str:
-        envelope = Envelope(max(recipients, key=len), sender)
+        ours = [each for each in recipients if self.service.address.matches(each)]
+        if len(ours) < len(recipients) and (refusal := await asyncio.to_thread(self._keep_for_the_host, raw)):
+            return refusal
+        return await self._play(raw, Envelope(max(ours, key=len), sender)) if ours else "250 OK"
+
+    def _keep_for_the_host(self, raw: bytes) -> str:
+        """Every mail server must take mail for its postmaster. It goes in a Maildir, and is no part of the game."""
+        if len(raw) > MAX_POSTMASTER_BYTES or len(list(self._postmaster.folder.glob("new/*"))) >= MAX_POSTMASTER_MAILS:
+            return "452 4.2.2 The postmaster's mailbox has no room for this"
+        self._postmaster.send("", "", raw, secrets.token_hex(12))
+        log.warning("a mail for the postmaster is in %s", self._postmaster.folder)
+        return ""
+
+    async def _play(self, raw: bytes, envelope: Envelope) -> str:
         if len(raw) <= SMALL_MAIL:
             arrival = reception.read(self.service, raw, "smtp", envelope)
         else:
@@ -79,30 +107,10 @@ class Listener:
         try:
             if reception.may_be_vouched_for(arrival.incoming):
                 await asyncio.to_thread(reception.seek_proof, self.service, arrival)
-            disposition = await self._stored(arrival)
+            disposition = await self.writer.store(arrival)
         except Deferred as deferred:
             disposition = deferred
         return f"451 4.3.0 {disposition}; try again later" if isinstance(disposition, Deferred) else "250 OK"
-
-    def _stored(self, arrival: Arrival) -> "asyncio.Future[reception.Disposition]":
-        loop = asyncio.get_running_loop()
-        self._waiting.append((arrival, future := loop.create_future()))
-        if self._timer:
-            self._timer.cancel()
-        lately = time.monotonic() - 0.05
-        company = sum(last > lately for last in self.sessions.values()) > len(self._waiting)
-        self._timer = (
-            loop.call_later(COMPANY_SECONDS, self._store_waiting) if company else loop.call_soon(self._store_waiting)
-        )
-        return future
-
-    def _store_waiting(self) -> None:
-        """On the listener's own thread: writers take turns anyway, and handing over would cost more than the work."""
-        waiting, self._waiting = self._waiting, []
-        dispositions = reception.receive(self.service, [arrival for arrival, _ in waiting])
-        for (_, future), disposition in zip(waiting, dispositions, strict=True):
-            if not future.done():
-                future.set_result(disposition)
 
 
 class _Session(SMTP):
@@ -119,16 +127,9 @@ class _Session(SMTP):
             self.transport.write(b"421 4.3.2 Too many connections; try again later\r\n")  # type: ignore[attr-defined]
             self.transport.close()
 
-    async def push(self, status: str | bytes) -> None:
-        """The library's, less its logging, and waiting only for a client that has stopped reading."""
-        self._writer.write((status if isinstance(status, bytes) else status.encode("utf-8", "replace")) + b"\r\n")
-        if self._writer.transport.get_write_buffer_size():
-            await self._writer.drain()
-
-    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        """The library's full parser costs as much as a move, so a plain address is let past it."""
-        plain = _PLAIN_PATH.fullmatch(arg)
-        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
+    @syntax("MAIL FROM: <address>", extended=" [SP <mail-parameters>]")
+    async def smtp_MAIL(self, arg: str | None) -> None:
+        await super().smtp_MAIL(arg and re.sub(r"(?i) AUTH=\S*", "", arg))
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -147,7 +148,7 @@ class _Session(SMTP):
                 reply = await listener.accept(raw, self.envelope.mail_from or "", self.envelope.rcpt_tos)
         finally:
             listener.buffered -= sum(map(len, pieces))
-            self._set_post_data_state()  # type: ignore[no-untyped-call]
+            self.envelope = SmtpEnvelope()
         await self.push(reply)
 
     async def _read_text(self, pieces: list[bytes]) -> str | None:

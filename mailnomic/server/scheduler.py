@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from mailnomic.app import closing
+from mailnomic.app import closing, news
 from mailnomic.app.service import GameService, GameViewer
 from mailnomic.notices import views
 from mailnomic.server.loop import Loop
@@ -51,6 +51,7 @@ class Scheduler(Loop):
         if not self._checked or (began > now and closing.is_too_far_off(schedule, deadline, now)):
             with self.service.transaction() as transaction:
                 closing.reset_if_need_be(transaction)
+                news.tell_of_upgrade(transaction)
                 deadline, self._checked = transaction.deadline, True
         if deadline and deadline > now:
             self._arm(deadline)

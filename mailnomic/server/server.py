@@ -12,11 +12,9 @@ from contextlib import contextmanager
 from functools import partial
 
 import uvicorn
-import uvloop
 
 from mailnomic.app.service import GameService, GameViewer
 from mailnomic.files import OperatorError
-from mailnomic.notices.overrides import check_overrides
 from mailnomic.server.background import BackupKeeper, SitePublisher, Uploader
 from mailnomic.server.dispatcher import Dispatcher, LeaseKeeper
 from mailnomic.server.health import health
@@ -24,8 +22,13 @@ from mailnomic.server.listener import Listener
 from mailnomic.server.loop import Loop
 from mailnomic.server.mailbox import Mailbox
 from mailnomic.server.scheduler import Scheduler
-from mailnomic.site.publisher import site_templates
+from mailnomic.site.publisher import report_misfits
 from mailnomic.web.app import ExtraRoutes, make_app
+
+try:
+    from uvloop import new_event_loop
+except ImportError:  # it is only quicker, and has no wheel for a 32-bit Arm machine
+    from asyncio import new_event_loop  # type: ignore[assignment]
 
 log = logging.getLogger("mailnomic")
 STOP_SECONDS = 8
@@ -45,7 +48,7 @@ class Server:
 
     def __init__(self, service: GameService, extra_routes: ExtraRoutes | None = None) -> None:
         self.service, config = service, service.config
-        check_overrides(config.path("templates"), site_templates(config))
+        report_misfits(config)
         viewer = GameViewer(service)
         service.dispatcher = dispatcher = Dispatcher(service)
         scheduler, uploader = Scheduler(service, viewer), Uploader(config)
@@ -77,7 +80,8 @@ class Server:
             loop.start()
         self._spawn("web", lambda: self._web.run([web]))
         if smtp:
-            events, stopped = uvloop.new_event_loop(), asyncio.Event()
+            self._listener.writer.start()
+            events, stopped = new_event_loop(), asyncio.Event()
             self._stop_listening = lambda: events.call_soon_threadsafe(stopped.set)
             self._spawn("smtp", lambda: events.run_until_complete(self._listen(smtp, stopped)))
         return self
@@ -101,10 +105,13 @@ class Server:
         give_up = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             thread.join(max(0.0, give_up - time.monotonic()) / 2)
+        self._listener.writer.stop()
         for loop in self.loops.values():
             loop.stop()
         for loop in self.loops.values():
             loop.join(max(0.0, give_up - time.monotonic()))
+        if self._listener.writer.is_alive():
+            self._listener.writer.join(max(0.0, give_up - time.monotonic()))
         self.service.dispatcher = None
 
 

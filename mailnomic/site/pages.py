@@ -163,7 +163,7 @@ class Pages:
         notes = (
             self.journal.notes(None, range(day, day + 1)) if closed else self.journal.latest_notes(day, OPEN_DAY_NOTES)
         )
-        summary = summary_of(day, notes, self.undone)
+        summary = summary_of(game, day, notes, self.undone)
         if closed:
             self.headlines[str(day)] = [summary.headline, self.headlines.get(str(day), ["", self.day_began])[1]]
         else:

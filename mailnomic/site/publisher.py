@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import json
+import logging
 from typing import Any
 
 from jinja2 import Environment
@@ -12,6 +13,7 @@ from mailnomic.app.service import GameService, GameViewer, Snapshot
 from mailnomic.config import Config
 from mailnomic.files import DATA, replace_atomically
 from mailnomic.notices import views
+from mailnomic.notices.overrides import misfits
 from mailnomic.notices.rendering import environment
 from mailnomic.site import markup
 from mailnomic.site.changes import Changes
@@ -28,6 +30,11 @@ def site_templates(config: Config) -> Environment:
     templates.globals.update(blank_of=markup.blank_of, paragraphs=markup.paragraphs)
     templates.globals.update(takes_a_drop_cap=markup.takes_a_drop_cap)
     return templates
+
+
+def report_misfits(config: Config) -> None:
+    for fault in misfits(config.path("templates"), site_templates(config)):
+        logging.getLogger("mailnomic.templates").error("%s The built-in template stands in.", fault)
 
 
 class Publisher:

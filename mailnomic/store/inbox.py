@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from mailnomic.store.schema import bookmarks, holds, mails, passes, tallies
+from mailnomic.store.schema import bookmarks, holds, mails, passes, sent, tallies
 from mailnomic.store.statements import Statement
 
 HOUR, DAY = 3600, 86400
@@ -111,6 +111,7 @@ class Inbox:
         """A mail's digest is kept for ever, so that no copy can act. Its words go, unless it is still to be run."""
         self.connection.execute(delete(tallies).where(tallies.c.at < now - HOUR))
         self.connection.execute(delete(holds).where(holds.c.sent_at < now - HOLD_SECONDS - LONGEST_DOWNTIME))
+        self.connection.execute(delete(sent).where(sent.c.sent_at < now - DAY))
         self.connection.execute(delete(passes).where(passes.c.expires_at < now))
         old = (mails.c.id > (self.bookmark("pruned") or 0), mails.c.received_at < now - keep_days * DAY)
         if keep_days and (last := self.connection.scalar(select(func.max(mails.c.id)).where(*old))):

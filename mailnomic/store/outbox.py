@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
-from mailnomic.store.schema import holds, outbox
+from mailnomic.store.schema import holds, outbox, sent
 from mailnomic.store.statements import Statement
 
 ANSWER, NEWS, BULLETIN = 0, 1, 2  # priorities; the lowest goes first
@@ -33,6 +33,7 @@ class QueuedMail:
 
 _INSERT = Statement(insert(outbox))
 _DELETE = Statement(delete(outbox).where(outbox.c.id == bindparam("id")))
+_KEEP = Statement(insert(sent))
 _WAITING = outbox.c.parked.is_(False)
 
 
@@ -65,10 +66,30 @@ class Outbox:
         """This is all that a lease is: while one server keeps putting a row off, no other finds it due."""
         self._change(outbox.c.id.in_(ids), due_at=until)
 
-    def sent(self, queued_mails: list[QueuedMail], now: float) -> None:
+    def sent(self, queued_mails: list[QueuedMail], now: float, keep: bool = True) -> None:
         _DELETE.run(self.connection, [{"id": queued.id} for queued in queued_mails])
+        if keep:
+            # A sign-in link is not kept, as a copy of the database must sign nobody in.
+            rows: list[dict[str, Any]] = [vars(each) | {"sent_at": now} for each in queued_mails]
+            _KEEP.run(self.connection, [row | {"raw": None} if b"enter?token" in row["raw"] else row for row in rows])
         if codes := [queued.hold for queued in queued_mails if queued.hold]:
             self.connection.execute(update(holds).where(holds.c.code.in_(codes)).values(sent_at=now))
+
+    def used(self, now: float) -> int:
+        """How much of a provider's daily quota is spent or spoken for."""
+        gone = self.connection.scalar(select(func.count()).where(sent.c.sent_at > now - 86400)) or 0
+        return gone + self.census()[0]
+
+    def send_again(self, message_ids: list[str], recipient: str, error: str, now: float) -> bool:
+        """For a mail that the relay took and then bounced. False if it is no longer kept."""
+        wanted = (sent.c.message_id.in_(message_ids), sent.c.recipient == recipient, sent.c.raw.is_not(None))
+        row = self.connection.execute(select(sent).where(*wanted)).first()
+        if row:
+            self.connection.execute(delete(sent).where(sent.c.id == row.id))
+            fields = (row.id, recipient, row.message_id, row.subject, row.raw, row.priority, row.queued_at)
+            parked = now - row.queued_at > GIVE_UP_AFTER
+            self.add([QueuedMail(*fields, now + LONGEST_WAIT, parked=parked, error=error)])
+        return row is not None
 
     def refused(self, queued: QueuedMail, error: str, for_good: bool, now: float) -> None:
         parked, attempts = for_good or now - queued.queued_at > GIVE_UP_AFTER, queued.attempts + 1

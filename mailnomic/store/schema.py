@@ -118,6 +118,18 @@ outbox = Table(
     Index("outbox_order", "parked", "priority", "id"),
 )
 
+# What the relay has taken in the last day. It counts toward the provider's quota, and goes again if the provider then
+# bounces it for a fault of the game's own account.
+sent = Table(
+    "sent",
+    metadata,
+    _id(),
+    *_columns(Text, "recipient message_id subject", nullable=False),
+    Column("priority", BigInteger, nullable=False),
+    *_columns(Double, "queued_at sent_at", nullable=False),
+    Column("raw", LargeBinary),
+)
+
 # Who was sent each proposal and remark at once. Everyone else gets it with the Day's results.
 deliveries = Table(
     "deliveries",

@@ -11,25 +11,26 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mailnomic.app.service import GameService, GameViewer
 from mailnomic.notices import views
 from mailnomic.store.database import StorageError
 from mailnomic.web import moving, playing, signing_in
+from mailnomic.web.site_files import SiteFiles
 from mailnomic.web.visits import PlayContext
 
 POSTS_PER_MINUTE = 120  # from one client
 _POLICY = (
-    b"default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    b"default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; form-action 'self'; "
+    b"frame-ancestors 'none'; base-uri 'none'"
 )
 _HEADERS = [
     (b"content-security-policy", _POLICY),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
-_NOT_FOUND = 404, "There is no such page", "The Scribe has searched the archives, and nothing is filed at this address."
+_NOT_FOUND = 404, "There is no such page", "Nothing is filed at this address."
 _FLOODED = 429, "Too many requests", "Nothing was done. Wait a minute, then go back and send it again."
 _UNAVAILABLE = 503, "The game can’t be reached", "Nothing was done. Try again shortly."
 
@@ -70,7 +71,7 @@ def make_app(
     ]
     routes += [
         *(extra_routes(play_context) if extra_routes else ()),
-        Mount("/", StaticFiles(directory=site, html=True)),
+        Mount("/", SiteFiles(directory=site, html=True)),
     ]
     app = Starlette(routes=routes, exception_handlers={StorageError: unavailable, 404: not_found})
     app.router.redirect_slashes = False

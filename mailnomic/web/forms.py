@@ -1,8 +1,9 @@
 """A form for each command, made from its declaration, and the message that a filled form stands for."""
 
+import re
 from dataclasses import dataclass
 
-from mailnomic.engine.commands import Body
+from mailnomic.engine.commands import Body, Role
 from mailnomic.engine.entities import Person
 from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
@@ -13,15 +14,14 @@ from mailnomic.web.wording import heading_of, label_of
 
 MAX_OPTIONS = 200
 LEAVE = "leave the game"
-_GRAVE = (LEAVE, "give player", "retire", "expel", "declare winner")
 _QUOTED = ("player", "person", "target", "anyone", "thing", "name", "noun", "quote")
 _EXAMPLES = {
-    "goods": "Such as 3 groats, cosh or dog",
+    "goods": "A number and what, or one thing",
     "names": "Such as Ash and Alder",
     "proposal": "Such as P7",
     "submission": "Its number",
     "rule": "Its number",
-    "price": "Such as 10, or 3 Pats",
+    "price": "A number, and perhaps a currency",
 }
 
 
@@ -50,7 +50,7 @@ class Form:
     @property
     def is_grave(self) -> bool:
         """Whether one stray click would cost too much."""
-        return self.name in _GRAVE
+        return self.offer.command.grave
 
     @property
     def has_text(self) -> bool:
@@ -63,7 +63,8 @@ class Form:
     @property
     def _slots(self) -> list[tuple[Slot, bool]]:
         parts = compile_pattern(self.pattern).parts
-        return [(each, optional) for run, optional in parts for each in run if isinstance(each, Slot)]
+        slots = [(each, optional) for run, optional in parts for each in run if isinstance(each, Slot)]
+        return slots[:-1] if self.offer.command.body is Body.REMARK else slots  # a remark's words go in its text
 
     def can_be_filled(self, game: Game) -> bool:
         return all(optional or _has_a_choice(game, slot) for slot, optional in self._slots)
@@ -86,12 +87,20 @@ class Form:
             if not optional or any(values.values()) or list(map(str, run)) == [":"]:
                 words += [str(each) if isinstance(each, Word) else _spelt(each, values[each.name]) for each in run]
         lines = [Line("try")] if "try" in typed else []
-        lines.append(Line(" ".join(words).replace(" :", ":", 1).rstrip(": ")))
+        colon = ":" if self.offer.command.body is Body.REMARK else ""
+        lines.append(Line(" ".join(words).replace(" :", ":", 1).rstrip(": ") + colon))
         if self.has_text:
-            effects = typed.get("effects", "").strip("\n") if self.has_effects else ""
-            text = typed.get("text", "") + (f"\neffects\n{effects}" if effects.strip() else "")
-            lines += [*(Line(each, Voice.VERBATIM) for each in text.split("\n")), Line("end")]
-        return Message(lines)
+            effects = typed.get("effects", "") if self.has_effects else ""
+            lines += body_of(typed.get("text", ""), (effects.strip() and effects) or "none" * (self.name == "accept"))
+        comment = typed.get("arg_comment", "").strip() if self.name in ("accept", "reject", "ignore") else ""
+        return Message(lines, exact={"comment": comment} if comment else {})
+
+
+def body_of(text: str, effects: str) -> list[Line]:
+    """The lines below a command. Effects are often pasted from a mail, with the line "end" that closed them there."""
+    effects = re.sub(r"(?i)\nend\s*$", "", effects.strip("\n"))
+    whole = text + (f"\neffects\n{effects}" if effects.strip() else "")
+    return [*(Line(each, Voice.VERBATIM) for each in whole.split("\n")), Line("end")]
 
 
 def _has_a_choice(game: Game, slot: Slot) -> bool:
@@ -104,11 +113,15 @@ def _has_a_choice(game: Game, slot: Slot) -> bool:
 
 def _input(game: Game, slot: Slot, optional: bool) -> Input:
     options = sorted(slot.type.options(game), key=str.casefold) if slot.type.options else []
+    if slot.type_name == "rule":
+        options = [f"{rule.id}: {rule.title}" for rule in views.rules_in_force(game)]
     offered = options if len(options) <= MAX_OPTIONS else []
     return Input(f"arg_{slot.name}", label_of(slot), not optional, offered, _EXAMPLES.get(slot.type_name, ""))
 
 
 def _spelt(slot: Slot, value: str) -> str:
+    if slot.type_name == "rule":
+        return value.partition(":")[0]
     return f'"{value}"' if value and slot.type_name in _QUOTED and '"' not in value else value
 
 
@@ -119,7 +132,10 @@ def forms_for(game: Game, person: Person | None) -> list[Form]:
         joined = person is not None and person.joined
         if offer.command.name in ("confirm", "try") or (offer.command.name == "join" and joined):
             continue
-        if person or offer.command.role == "anyone":
+        command = offer.command
+        if game.realm.over and not (command.asks or command.outside or command.hookless):
+            continue
+        if person or command.role is Role.ANYONE:
             for pattern in offer.command.patterns:
                 forms.setdefault(
                     (offer, frozenset(s.name for s in compile_pattern(pattern).slots)), Form(offer, pattern)

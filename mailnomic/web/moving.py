@@ -1,85 +1,144 @@
 """A move by browser. A form becomes a message, which goes the same way as a mail's and gets the same receipt."""
 
 import hashlib
+import json
 import logging
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
 
 from starlette.responses import Response
 from starlette.routing import Route
 
-from mailnomic.app import commands
+from mailnomic.app import commands, questions
 from mailnomic.app.context import CommandContext
 from mailnomic.app.transaction import Transaction
+from mailnomic.engine.commands import Body
+from mailnomic.engine.content import Block, to_lists
+from mailnomic.engine.errors import Unclear
 from mailnomic.inbound.intake import Deferred, require_within_limit
-from mailnomic.store.addresses import Address
+from mailnomic.language.interpreter import OK, UNCLEAR, Outcome
+from mailnomic.language.message import Line, Message
+from mailnomic.notices.receipts import Receipt
 from mailnomic.store.database import StorageError
 from mailnomic.store.inbox import ANSWERED, Mail
-from mailnomic.web import playing, receipts
-from mailnomic.web.forms import Form, forms_for
-from mailnomic.web.visits import PlayContext, Visit
-from mailnomic.web.wording import for_the_web
+from mailnomic.web import docket, playing, stamps
+from mailnomic.web.forms import body_of, forms_for
+from mailnomic.web.playing import View
+from mailnomic.web.visits import MAX_FORM_BYTES, PlayContext, Visit
 
 log = logging.getLogger("mailnomic.in")
+_AGAIN = "Nothing you typed is lost. Look it over, and send it again."
+
+
+class NotSent(Exception):
+    """The form was not put to the game. It is shown again with this reason, and with all that was typed."""
+
+
+Move = Callable[[CommandContext, dict[str, str]], Receipt]
+
+
+class Done(NamedTuple):
+    blocks: list[Block]
+    mail: Mail | None = None  # its record, if any of it was carried out
+    is_whole: bool = True  # all of it was
+    question: str = ""
+    is_repeat: bool = False
 
 
 def routes(play_context: PlayContext) -> list[Route]:
-    return [play_context.route("form", "POST", submit, if_stale=renew)]
+    def route(path: str, move: Move, view: View, most: int = MAX_FORM_BYTES) -> Route:
+        renew = partial(playing.show, view=view, status=403, problem=f"That form had gone stale. {_AGAIN}")
+        return play_context.route(path, "POST", partial(submit, move=move, view=view), renew, most)
+
+    return [
+        route("form", _command, playing.form),
+        route("write", _free_text, playing.write),
+        route("docket", _verdicts, playing.docket_page, docket.MAX_DOCKET_BYTES),
+    ]
 
 
-def renew(visit: Visit) -> Response:
-    problem = "That form had gone stale. Here it is afresh, with what you typed: look it over, and send it."
-    return playing.show(visit, playing.form, 403, problem=problem)
-
-
-def submit(visit: Visit) -> Response:
+def submit(visit: Visit, move: Move, view: View) -> Response:
     try:
         with visit.service.transaction() as transaction:
-            done = _make_the_move(visit, transaction)
+            done = _make_the_move(visit, transaction, move)
             is_signed_in = visit.address(transaction.connection) is not None
     except Deferred as deferred:
-        return playing.show(visit, playing.form, 429, problem=f"{deferred}. Try again later.")
+        return playing.show(visit, view, 429, problem=f"{deferred}. Try again later.")
+    except NotSent as reason:
+        return playing.show(visit, view, 422, problem=str(reason))
     except StorageError:
         return playing.unsent(visit, "unavailable", 503)
-    if isinstance(done, Mail):
-        return _onward(visit, done) if is_signed_in else _farewell(visit, done)
-    if done is None:
-        return playing.show(visit, playing.form, 422, problem="Tick the box, if you are sure.")
-    return playing.show(visit, playing.form, 200 if "try" in visit.form else 422, news=receipts.news_in(done))
+    if done.mail and not is_signed_in:  # the move ended the session, as `new key` does
+        with visit.play_context.viewer.snapshot() as snapshot:
+            return visit.page("farewell.html", game=snapshot.game, news=done.blocks)
+    if done.mail and done.is_whole:
+        page = "docket" if view is playing.docket_page else "receipt"
+        return visit.go_to(f"{page}?number={done.mail.id}" + "&again=yes" * done.is_repeat)
+    status = 200 if done.mail or "try" in visit.form else 422
+    return playing.show(visit, view, status, news=done.blocks, question=done.question, acted=bool(done.mail))
 
 
-def _onward(visit: Visit, mail: Mail) -> Response:
-    at = visit.form.get("at", "")
-    return visit.go_to(f"docket?number={mail.id}&at={at}#p{at}" if at.isdecimal() else f"receipt?number={mail.id}")
-
-
-def _farewell(visit: Visit, mail: Mail) -> Response:
-    """The move ended the session, as `new key` does, so there is no going on to its receipt."""
-    with visit.play_context.viewer.snapshot() as snapshot:
-        return visit.page("farewell.html", game=snapshot.game, news=receipts.news_in(for_the_web(mail.receipt or "")))
-
-
-def _make_the_move(visit: Visit, transaction: Transaction) -> Mail | str | None:
-    """Its record, if it was done; its receipt, if it was refused or tried; None, if it was not put to the game."""
+def _make_the_move(visit: Visit, transaction: Transaction, move: Move) -> Done:
     # A second click sends the very same form, down to its nonce.
     digest = hashlib.sha256(repr(sorted(visit.form.items())).encode()).hexdigest()[:40]
-    for number in transaction.inbox.copies(digest):
-        return transaction.inbox.get(number)
-    address = visit.address(transaction.connection)
-    offered = forms_for(transaction.game, transaction.person_at(address)) if address else []
-    chosen = next((each for each in offered if each.pattern == visit.form.get("pattern")), None)
-    if address is None or chosen is None or (chosen.is_grave and visit.form.keys().isdisjoint(("sure", "try"))):
-        return None
+    for earlier in filter(None, map(transaction.inbox.get, transaction.inbox.copies(digest))):
+        return Done(playing.stored_blocks(earlier), earlier, is_repeat=True)
+    if (address := visit.address(transaction.connection)) is None:
+        raise NotSent
     require_within_limit(transaction, address)
-    return _conduct(visit, transaction, address, chosen, digest)
-
-
-def _conduct(visit: Visit, transaction: Transaction, address: Address, chosen: Form, digest: str) -> Mail | str:
     context = CommandContext.for_sender(transaction, address)
-    context.speaker.name = ""  # or a stranger would join under a piece of their address, which is private
-    answer = commands.conduct(context, chosen.message(visit.form))
-    text = commands.receipt(context, answer)
-    if "try" in visit.form or answer.result != "ok":
-        return text
+    receipt = move(context, visit.form)
+    blocks, statuses = commands.blocks_of(context, receipt), {outcome.status for outcome in receipt.outcomes}
+    if not any(outcome.status == OK and not outcome.tried for outcome in receipt.outcomes) or "try" in visit.form:
+        return Done(blocks, question=receipt.question)
     mail = transaction.record(digest, True, "web", address.address)
-    mail.status, mail.result, mail.receipt = ANSWERED, answer.result, text
-    log.info("mail %d from %s by web: %s", mail.id, address.address, answer.result)
-    return mail
+    mail.status, mail.result, mail.receipt = ANSWERED, receipt.result, json.dumps(to_lists(blocks))
+    log.info("mail %d from %s by web: %s", mail.id, address.address, receipt.result)
+    return Done(blocks, mail, statuses == {OK}, receipt.question)
+
+
+def _require_unchanged(context: CommandContext, form: dict[str, str], about: Iterable[str] = ()) -> None:
+    if change := stamps.change_since(form.get("seen", ""), context.game, context.speaker.person, about):
+        raise NotSent(f"{change} {_AGAIN}")
+
+
+def _command(context: CommandContext, form: dict[str, str]) -> Receipt:
+    offered = forms_for(context.game, context.speaker.person)
+    chosen = next((each for each in offered if each.pattern == form.get("pattern")), None)
+    if chosen is None or (chosen.is_grave and form.keys().isdisjoint(("sure", "try"))):
+        raise NotSent("Tick the box, if you are sure.")
+    command = chosen.offer.command
+    if not (command.outside or command.body is Body.REMARK or "try" in form):
+        proposal = "P" + "".join(filter(str.isdecimal, form.get("arg_proposal", "")))
+        _require_unchanged(context, form, [command.name, proposal])
+    return commands.conduct(context, chosen.message(form))
+
+
+def _free_text(context: CommandContext, form: dict[str, str]) -> Receipt:
+    text = form.get("text", "")
+    if "say" in form:
+        return commands.conduct(context, Message([Line("say:"), *body_of(text, "")]))
+    if "try" not in form:
+        _require_unchanged(context, form, ["undo"] * ("undo" in text.lower()) + re.findall(r"P\d+", text.upper()))
+    return questions.conduct(context, Message.typed("try\n" * ("try" in form) + text), form.get("question", ""))
+
+
+def _verdicts(context: CommandContext, form: dict[str, str]) -> Receipt:
+    game, person, receipt = context.game, context.speaker.person, Receipt([])
+    chosen = [f"P{name[8:]}" for name, verdict in form.items() if name.startswith("verdict_") and verdict]
+    _require_unchanged(context, form, chosen)
+    for it in docket.waiting(game):
+        try:
+            message = docket.message_for(game, person, it, docket.as_typed(game, person, it, form))
+            receipt.outcomes += commands.conduct(context, message).outcomes if message else []
+        except Unclear as unclear:
+            receipt.outcomes.append(Outcome(str(it), UNCLEAR, remark=unclear.reason))
+    if "close" in form and all(outcome.status == OK for outcome in receipt.outcomes):
+        receipt.outcomes += commands.conduct(context, Message.typed(f"close day {game.day}")).outcomes
+    elif "close" in form:
+        receipt.warnings.append("So the Day has not been closed.")
+    if not receipt.outcomes:
+        raise NotSent("Nothing on the docket was changed.")
+    return receipt

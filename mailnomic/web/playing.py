@@ -1,5 +1,6 @@
 """The pages of someone who is signed in."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,23 +9,33 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from mailnomic.app.service import Snapshot
+from mailnomic.engine.content import Block, Example, Heading, Place, Quote, Text, from_lists
 from mailnomic.engine.entities import Person
 from mailnomic.engine.game import Game
-from mailnomic.notices import views
+from mailnomic.notices import answers, parts, views
 from mailnomic.store.addresses import Address
-from mailnomic.store.inbox import Inbox
-from mailnomic.web import receipts
+from mailnomic.store.inbox import Inbox, Mail
+from mailnomic.web import docket, stamps
 from mailnomic.web.forms import forms_for
 from mailnomic.web.table import groups_for
 from mailnomic.web.visits import PlayContext, Visit
 
 Page = tuple[str, dict[str, Any]]
 View = Callable[[Visit, Snapshot, Address, Person | None], Page | None]
-_WORDS = ("arg_title", "text", "effects")
+_WORDS = ("arg_", "text", "effects", "comment")
+TELLS_SHOWN = 5
+# Texts to start a proposal from, each with a label. All of them can be enforced in any game.
+STARTERS = {
+    "An income": "Florins are a currency. At dawn, every player gains 1 Florin.",
+    "Something to buy": "Florins are a currency. Any player may buy a Hat for 3 Florins.",
+    "A new move": "Blessings are a counter. Once per Day, a player may pray to gain 1 Blessing.",
+    "A way to win": "Medals are a counter. Whenever a proposal is accepted, its author gains 1 Medal. "
+    "The first player to have 5 Medals wins.",
+}
 
 
 def routes(play_context: PlayContext) -> list[Route]:
-    pages = {"": table, "form": form, "docket": docket, "receipt": receipt}
+    pages = {"": table, "form": form, "write": write, "docket": docket_page, "receipt": receipt}
     return [play_context.route(path, "GET", partial(show, view=view)) for path, view in pages.items()]
 
 
@@ -41,7 +52,14 @@ def show(visit: Visit, view: View, status: int = 200, **more: Any) -> Response:
         when = views.closing_time(
             snapshot.game, schedule, schedule.after(snapshot.head.day_began), visit.service.clock()
         )
-        shared = {"game": snapshot.game, "person": person, "signed_in": True, "closing_time": when}
+        shared: dict[str, Any] = {"game": snapshot.game, "person": person, "signed_in": True, "closing_time": when}
+        shared |= {
+            "seen": stamps.stamp_of(snapshot.game, person),
+            "news": [],
+            "problem": "",
+            "question": "",
+            "acted": False,
+        }
         return visit.page(found[0], status, **shared | found[1] | more)
 
 
@@ -59,12 +77,29 @@ def _missing(visit: Visit) -> Response:
 def unsent(visit: Visit, why: str, status: int) -> Response:
     """Gives back what was typed, when its form can't be shown."""
     fields = {name: value for name, value in visit.form.items() if name not in ("form_token", "nonce", "try", "sure")}
-    typed = {name: value for name, value in fields.items() if value and (name in _WORDS or name.startswith("arg_"))}
-    return visit.page("unsent.html", status, why=why, fields=fields, typed=typed)
+    typed = {name: value for name, value in fields.items() if value and name.startswith(_WORDS)}
+    return visit.page(
+        "unsent.html", status, why=why, action=visit.request.url.path.rpartition("/")[2], fields=fields, typed=typed
+    )
 
 
 def table(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page:
-    return "table.html", {"groups": groups_for(snapshot.game, person)}
+    game = snapshot.game
+    blocks = [*game.parts(Place.OWN, person), *_tells(game, person), *answers.hints(game, person)] if person else []
+    return "table.html", {"groups": groups_for(game, person), "blocks": visit.service.renderer.scrubbed(blocks)}
+
+
+def _tells(game: Game, person: Person) -> list[Block]:
+    recent = [note for note in game.notes("told", range(game.day - 1, game.day + 1)) if note.audience == person.id]
+    blocks: list[Block] = [Heading("Said to you in private")] if recent else []
+    for note in recent[-TELLS_SHOWN:]:
+        teller = game.state.people.get(note.new["person"]["id"])
+        blocks += [Text(f"{teller}:"), Quote(note.new["words"]), Example(f"tell {teller}: YOUR ANSWER")]
+    return blocks
+
+
+def write(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page:
+    return "write.html", {"typed": visit.form}
 
 
 def form(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page | None:
@@ -73,11 +108,11 @@ def form(visit: Visit, snapshot: Snapshot, address: Address, person: Person | No
     name = next((each.name for each in every if each.pattern == visit.form.get("pattern")), visit.form.get("command"))
     forms = [each for each in every if each.name == name]
     typed = _words_so_far(snapshot.game, person, visit.form.get("arg_proposal", "")) | visit.form
-    return ("form.html", {"forms": forms, "typed": typed, "news": [], "problem": ""}) if forms else None
+    return ("form.html", {"forms": forms, "typed": typed, "starters": STARTERS}) if forms else None
 
 
 def _words_so_far(game: Game, person: Person | None, proposal: str) -> dict[str, str]:
-    """A proposal's words, to be edited. The Emperor starts from those of the verdict, which nobody else may see."""
+    """A proposal's words, to be edited. The moderator starts from those of the verdict, which nobody else may see."""
     submission = game.state.submissions.get(_number(proposal.lstrip("P")))
     if submission is None:
         return {}
@@ -86,25 +121,39 @@ def _words_so_far(game: Game, person: Person | None, proposal: str) -> dict[str,
     return words | {"arg_comment": verdict.get("comment", "")}
 
 
-def docket(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page | None:
-    if person not in (snapshot.game.moderator, snapshot.game.clerk):
+def docket_page(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page | None:
+    game = snapshot.game
+    if person not in (game.moderator, game.clerk):
         return None
-    forms = forms_for(snapshot.game, person)[::-1]
-    patterns = {each.name: each.pattern for each in forms}
-    rewordings = {each.name: each.pattern for each in forms if each.has_text}
-    text = _own_receipt(visit, snapshot, address)
-    context = {"news": receipts.news_in(text) if text else [], "at": _number(visit.form.get("at", ""))}
-    return "docket.html", context | {"patterns": patterns, "rewordings": rewordings}
+    entries = [(it, docket.as_typed(game, person, it, visit.form)) for it in docket.waiting(game)]
+    shown = {it.id: docket.fingerprint(docket.as_recorded(game, person, it)["text"]) for it, _ in entries}
+    # What was typed for a submission that has since left the docket.
+    orphans = [
+        text
+        for name, text in visit.form.items()
+        if text and name.startswith("comment_") and _number(name[8:]) not in shown
+    ]
+    context = {"entries": entries, "shown": shown, "orphans": orphans, "news": _own_receipt(visit, snapshot, address)}
+    return "docket.html", context | {"may": {each.name for each in forms_for(game, person)}}
 
 
 def receipt(visit: Visit, snapshot: Snapshot, address: Address, person: Person | None) -> Page | None:
-    text = _own_receipt(visit, snapshot, address)
-    return ("receipt.html", {"paragraphs": receipts.in_full(text, snapshot.game, person)}) if text else None
+    blocks, own = _own_receipt(visit, snapshot, address), parts.own(snapshot.game, person)
+    return ("receipt.html", {"news": blocks + visit.service.renderer.scrubbed(own)}) if blocks else None
 
 
-def _own_receipt(visit: Visit, snapshot: Snapshot, address: Address) -> str | None:
+def _own_receipt(visit: Visit, snapshot: Snapshot, address: Address) -> list[Block]:
     mail = Inbox(snapshot.connection).get(_number(visit.form.get("number", "")))
-    return mail.receipt if mail and mail.sender == address.address else None
+    if mail is None or mail.sender != address.address:
+        return []
+    again = "You had sent this very form before, so it was not done a second time. This is its first receipt."
+    return [*([Text(again)] if "again" in visit.form else []), *stored_blocks(mail)]
+
+
+def stored_blocks(mail: Mail) -> list[Block]:
+    """Release 1.0 stored a receipt as text."""
+    stored = mail.receipt or "[]"
+    return from_lists(json.loads(stored)) if stored.startswith(("[]", '[["')) else [Quote(stored)]
 
 
 def _number(text: str) -> int:

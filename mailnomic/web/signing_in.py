@@ -9,7 +9,7 @@ from starlette.routing import Route
 from mailnomic.app.transaction import Transaction
 from mailnomic.inbound.intake import UNPROVEN_PER_HOUR
 from mailnomic.mail.addresses import is_address
-from mailnomic.mail.composing import Draft
+from mailnomic.notices import letters
 from mailnomic.store import passes
 from mailnomic.store.outbox import ANSWER
 from mailnomic.web.visits import PlayContext, Visit
@@ -42,7 +42,7 @@ def _send_link(transaction: Transaction, address: str) -> None:
     if transaction.inbox.admit(transaction.now, limits):
         token = passes.issue(transaction.connection, passes.LINK, address, transaction.now)
         link = f"{transaction.config.web_url}play/enter?token={token}"
-        draft = Draft(transaction.subject("Your link to play"), transaction.write("sign_in.txt", None, link=link))
+        draft = transaction.write(letters.sign_in(transaction.config.game.name, link), None)
         transaction.send(transaction.address(address), draft, ANSWER)
 
 
@@ -69,8 +69,9 @@ def enter_again(visit: Visit) -> Response:
 
 
 def _spent(visit: Visit, connection: Connection) -> Response:
-    if visit.address(connection):
-        return visit.go_to("./")
+    if address := visit.address(connection):
+        advice = f"That link has been used, or is too old. This browser is signed in as {address.address}."
+        return visit.page("notice.html", heading="You are signed in already", text=advice, onward=True)
     return visit.page("sign_in.html", typed="", problem="That link has been used, or is too old. Ask for a new one.")
 
 

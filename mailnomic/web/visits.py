@@ -19,7 +19,6 @@ from mailnomic.mail.addresses import without_keys
 from mailnomic.site.publisher import site_templates
 from mailnomic.store import passes
 from mailnomic.store.addresses import Address, AddressBook
-from mailnomic.web.wording import for_the_web
 
 COOKIE = "mailnomic"
 MAX_FORM_BYTES = 400_000  # room for the longest text, however it is encoded
@@ -31,13 +30,14 @@ class PlayContext:
 
     def __init__(self, service: GameService, viewer: GameViewer, is_demo: bool) -> None:
         self.service, self.viewer, self.templates = service, viewer, site_templates(service.config)
-        self.templates.filters.update(for_the_web=for_the_web)
         self.templates.globals.update(is_demo=is_demo, root="../", path="play", play="./")
 
-    def route(self, path: str, method: str, handler: Handler, if_stale: Handler | None = None) -> Route:
+    def route(
+        self, path: str, method: str, handler: Handler, if_stale: Handler | None = None, most: int = MAX_FORM_BYTES
+    ) -> Route:
         async def endpoint(request: Request) -> Response:
             visit = Visit(self, request)
-            refusal = await visit.read_form() if visit.is_post else None
+            refusal = await visit.read_form(most) if visit.is_post else None
             answer = (if_stale or Visit.stale) if visit.is_stale else handler
             return visit.with_cookie(refusal or await run_in_threadpool(answer, visit))
 
@@ -62,13 +62,13 @@ class Visit:
     def form_token(self) -> str:
         return hashlib.sha256(f"form {self.cookie}".encode("utf-8", "replace")).hexdigest()
 
-    async def read_form(self) -> Response | None:
+    async def read_form(self, most: int) -> Response | None:
         """Returns a refusal, if there is one."""
         body = b""
         async for piece in self.request.stream():
-            if len(body := body + piece) > MAX_FORM_BYTES:
-                return self.notice("That is too long", f"A form takes at most {MAX_FORM_BYTES // 1000} kB.", 413)
-        fields = parse_qsl(body.decode("utf-8", "replace"), keep_blank_values=True)[:100]
+            if len(body := body + piece) > most:
+                return self.notice("That is too long", f"A form takes at most {most // 1000} kB.", 413)
+        fields = parse_qsl(body.decode("utf-8", "replace"), keep_blank_values=True)[:1000]
         self.form = {name: _clean(value) for name, value in fields}
         is_foreign = self.request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none")
         return self.stale() if is_foreign else None

@@ -1,7 +1,5 @@
 """Plain words for what a command's declaration says in the shorthand of mail."""
 
-import re
-
 from mailnomic.engine.words import listed, one
 from mailnomic.language.patterns import Pattern, Slot
 
@@ -17,22 +15,6 @@ _NOUNS = {
     "submission": "proposal or Point of Order",
     "target": "player",
 }
-_OF_MAIL = {
-    r' [^.]* go(es)? on the lines below, and then a line "end"\.': "",
-    r', on the lines below, and then a line "end"': "",
-    r',? and then a line "end"': "",
-    r", with its text on the lines below": "",
-    r"on the lines below": "below",
-    r"your name to use the one on your mail, and ": "",
-    r", reply with:": ":",
-    r"to this mail or a later\sone": "to the newest mail that you get",
-}
-
-
-def for_the_web(words: str) -> str:
-    for of_mail, instead in _OF_MAIL.items():
-        words = re.sub(of_mail, instead, words)
-    return words
 
 
 def label_of(slot: Slot) -> str:

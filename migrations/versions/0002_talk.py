@@ -16,6 +16,15 @@ def upgrade() -> None:
         sa.Column("people", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("item"),
     )
+    op.create_table(
+        "sent",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("recipient", "message_id", "subject")),
+        sa.Column("priority", sa.BigInteger(), nullable=False),
+        *(sa.Column(name, sa.Double(), nullable=False) for name in ("queued_at", "sent_at")),
+        sa.Column("raw", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("id"),
+    )
     # Those who joined under release 1.0 never asked for more mail. A new game has no rows for these to change.
     op.execute("UPDATE addresses SET digest = TRUE WHERE person_id IS NOT NULL")
     op.execute("""INSERT INTO bookmarks (name, value) SELECT 'upgraded', '"1.0.0"' FROM head""")

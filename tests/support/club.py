@@ -26,7 +26,7 @@ def at(person):
 
 
 def body(mail):
-    return mail.get_body(("plain",)).get_content().replace("\r\n", "\n").replace("\u00a0", " ")
+    return mail.get_body(("plain",)).get_content().replace("\r\n", "\n").replace("\u202f", " ")
 
 
 class Clock:

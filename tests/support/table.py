@@ -2,6 +2,7 @@
 
 from mailnomic.app.service import new_game
 from mailnomic.engine.commands import Speaker
+from mailnomic.engine.content import as_blocks
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.founding import found
 from mailnomic.engine.state import State
@@ -51,6 +52,16 @@ def agrees(entries, expected):
     return set(entries) == {"ok"} if expected == "ok" else expected is None or ", ".join(entries) == expected
 
 
+class NoMail:
+    """Stands for the commands that are about mail, and sets no limits."""
+
+    def __call__(self, order):
+        return "Asked."
+
+    def admit(self, order):
+        pass
+
+
 class Table(Playing):
     def __init__(self, cast=CAST, rules=(), seed="tests", ruleset=RULESETS[0]):
         self.game = new_game(State([ruleset]), Dice(seed))
@@ -61,13 +72,16 @@ class Table(Playing):
     def run(self, person, message):
         message = Message.typed(message) if isinstance(message, str) else message
         speaker = Speaker(self.game.state.named(person), person)
-        return list(interpret(Reading(self.game, speaker, message), lambda order: "Asked."))
+        return list(interpret(Reading(self.game, speaker, message), NoMail()))
 
     def say(self, person, message, gives="ok"):
         """Returns all that the sender is told."""
         outcomes = self.run(person, message)
         reader = self.game.reader(self.game.state.named(person))
-        told = [[*(note.text for note in views.told(o.notes, reader)), o.remark, *o.examples] for o in outcomes]
+        told = [
+            [*(note.text for note in views.told(o.notes, reader)), *(b.text for b in as_blocks(o.remark)), *o.examples]
+            for o in outcomes
+        ]
         text = "\n".join(line for lines in told for line in lines if line)
         assert agrees([outcome.entry for outcome in outcomes] or ["none"], gives), (
             f"{outcomes and outcomes[-1].entry}: {text}"

@@ -1,0 +1,79 @@
+"""Sends proposals, talk and news of moves at once, to those who want them so and while the quota allows."""
+
+from mailnomic.app.transaction import Transaction
+from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Place, paragraph
+from mailnomic.engine.entities import Person
+from mailnomic.engine.facts import Fact
+from mailnomic.engine.words import shortened
+from mailnomic.mechanics import talk
+from mailnomic.notices import letters, views
+from mailnomic.notices.notice import Notice
+from mailnomic.store import deliveries
+from mailnomic.store.addresses import Address
+from mailnomic.store.outbox import BULLETIN
+
+
+def send_submission(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    game, addresses = transaction.game, transaction.addresses.all_main()
+    it = game.state.submissions[(note.new.get("proposal") or note.new["point"])["id"]]
+    news = [note.text, *(each.text for each in notes if each.subject == "replaced")]
+    author, rewritten = it.player.person, note.subject == "rewritten"
+    people = [game.moderator, author] if rewritten else views.members(game)
+    told, others = [author], []
+    for person in dict.fromkeys(people):
+        duty, ballot = (game.parts(place, (person, it)) for place in (Place.DUTY, Place.BALLOT))
+        if duty or ballot or rewritten or (person == game.clerk and Role.CLERK in game.ruleset.offices):
+            transaction.tell(person, letters.submission(game, it, news, duty, ballot))
+            told.append(person)
+        elif person != author:
+            others.append(person)
+    if not rewritten:
+        told += _send_if_wanted(transaction, others, addresses, letters.submission(game, it, news, [], []))
+        deliveries.record(transaction.connection, str(it), note.day, [person.id for person in told])
+
+
+def send_remark(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    game = transaction.game
+    for remark in talk.remarks_in(game, [note]):
+        others = [person for person in views.members(game) if person != remark.person]
+        told = _send_if_wanted(transaction, others, transaction.addresses.all_main(), letters.remark(game, remark))
+        people = [person.id for person in (remark.person, *told)]
+        deliveries.record(transaction.connection, f"remark {remark.number}", note.day, people)
+
+
+def _send_if_wanted(
+    transaction: Transaction, people: list[Person], addresses: dict[int | None, Address], notice: Notice
+) -> list[Person]:
+    """Returns those who were sent it. Once the game is over there are no more results to wait for."""
+    over = transaction.game.realm.over
+    reachable = [(person, address) for person in people if (address := addresses.get(person.id))]
+    wanting = {person: each for person, each in reachable if not each.muted and (over or not each.digest)}
+    if not wanting or not transaction.has_room_for(len(wanting)):
+        return []
+    draft = transaction.write(notice, None)
+    for address in wanting.values():
+        transaction.send(address, draft, BULLETIN)
+    return list(wanting)
+
+
+def send_private_word(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    people = transaction.game.state.people
+    teller, hearer = people[note.new["person"]["id"]], people[note.audience]
+    transaction.tell(hearer, letters.private_word(teller, hearer, note.new["words"]))
+
+
+def tell_those_affected(transaction: Transaction, notes: list[Fact], mover: Person | None) -> None:
+    """Whoever had something done to one of their players. The Day's results tell of it too."""
+    game, by_person = transaction.game, dict[Person, list[str]]()
+    for note in views.told(notes):
+        event = game.ruleset.events.get(note.subject)
+        named = note.new.get(event.done_to) if event and event.done_to else note.new.get("done_to")
+        player = game.state.players.get(named["id"]) if named else None
+        if player and player.person != mover:
+            by_person.setdefault(player.person, []).append(note.text)
+    for person, lines in by_person.items():
+        address = transaction.addresses.main(person.id)
+        if address and not address.digest and person.left_on is None and transaction.has_room_for(1):
+            notice = Notice("word", shortened(lines[0], 80), paragraph(lines[:20]), has_footer=False)
+            transaction.send(address, transaction.write(notice, person))

@@ -1,0 +1,6 @@
+"""The settings that say how much English the server reads."""
+
+from mailnomic.engine.mechanic import Mechanic
+
+RULE = Mechanic("language")
+SENTENCES = RULE.setting("moves.sentences", True, "whether moves may be written as sentences", in_old_games=False)

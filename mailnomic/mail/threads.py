@@ -1,0 +1,39 @@
+"""How a reply shows which of our mails it answers.
+
+Each mail's Message-ID carries a tag: `p7`, `r14` or `say` for a thread of talk, `t3` for a word from person 3, `n7` for
+an office holder's own notice, `q` and a code for a question, and `x` for any other. Some relays replace the Message-ID,
+so the tag is also in a marker that ends the mail's References. A client puts that second to last in its reply's.
+"""
+
+import re
+import secrets
+from typing import NamedTuple
+
+OTHER = "x"
+_TAGGED = re.compile(r"<(mark\.)?[0-9a-f]{24}\.(\d{1,9})\.([a-z][a-z0-9]{0,20})@")
+
+
+class Tag(NamedTuple):
+    game: int
+    name: str
+
+
+def message_id(tag: Tag, domain: str) -> str:
+    return f"<{secrets.token_hex(12)}.{tag.game}.{tag.name or OTHER}@{domain}>"
+
+
+def marker(message_id: str) -> str:
+    return f"<mark.{message_id[1:]}"
+
+
+def root(game: int, thread: str, address: str) -> str:
+    """The Message-ID that all of a thread's mails refer to. No mail has it."""
+    return f"<{thread}.{game}.{address}>"
+
+
+def answered(in_reply_to: str, references: list[str]) -> Tag | None:
+    """None, unless it is certain."""
+    direct = _TAGGED.search(in_reply_to or "".join(references[-1:]))
+    marked = _TAGGED.match(references[-2]) if len(references) > 1 else None
+    found = direct if direct and not direct[1] else marked if marked and marked[1] else None
+    return Tag(int(found[2]), found[3]) if found else None

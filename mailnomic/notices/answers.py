@@ -1,0 +1,86 @@
+"""The answers to commands that only ask."""
+
+from collections.abc import Iterator
+
+from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Heading, More, Place, Quote, Text, paragraph
+from mailnomic.engine.entities import Person, Player, Rule, Submission
+from mailnomic.engine.game import Game
+from mailnomic.engine.rulebook import Offer
+from mailnomic.engine.words import listed, shortened
+from mailnomic.language import switches
+from mailnomic.notices import parts, views
+
+MAX_LISTED = 100
+
+
+def status(game: Game, person: Person | None, player: Player | None) -> list[Block]:
+    reader = game.reader(person)
+    if player:
+        return parts.scores(game, [player], reader)
+    blocks = [*parts.scoreboard(game, reader, f" on Day {game.day}"), *game.parts(Place.SCORES)]
+    for other in views.members(game) if views.is_small(game) else ():
+        blocks += parts.shown(other, reader) if other != person else []
+    holders = listed(f"the {office.title} is {game.holder_of(role)}" for role, office in game.ruleset.offices.items())
+    blocks.append(Text(f"T{holders[1:]}."))
+    if undecided := game.state.undecided["proposal"]:
+        blocks.append(More(f"Undecided: {listed(undecided[:20])}."))
+    return blocks + hints(game, person)
+
+
+def hints(game: Game, person: Person | None) -> list[Block]:
+    found = views.hints(game, person) if person else []
+    blocks = [block for why, command in found for block in (Text(f"{why}:"), Example(command))]
+    return [Heading("What you could do"), *blocks] if blocks else []
+
+
+def rule(game: Game, it: Rule, in_full: bool) -> Iterator[Block]:
+    yield Text(f"RULE {it.id}: {it.title} ({views.keeping(game, it) if it.in_force else 'repealed'})")
+    yield Quote(it.text)
+    if in_full or not it.shows_settings:
+        for name, value, meaning in views.settings_of(game, it.id):
+            yield More(f"Its {name} is {value}: {meaning}.")
+    mechanic = next((each for each in game.mechanics if each.name == it.mechanic), None)
+    if in_full and mechanic and mechanic.reading:
+        yield More(f"How the server reads it: {mechanic.reading}")
+    if in_full:
+        yield from game.parts(Place.RULE, it)
+
+
+def submissions(game: Game, person: Person | None, some: list[Submission], in_full: bool) -> Iterator[Block]:
+    for it in some[:MAX_LISTED]:
+        yield Text(f'{it}, "{it.title}", by {it.player} on Day {it.day}, is {it.status}.')
+        yield from parts.shown(it, game.reader(person))
+        yield from parts.submission(game, it) if in_full else [Quote(shortened(it.text, 200))]
+        if in_full and it.comment:
+            yield Text(f"The {game.title()} says: {it.comment}")
+    if not some:
+        yield Text("Nothing is undecided.")
+    elif not in_full:
+        yield from (Text("To read one in full:"), Example(f"show {some[0].id}"))
+
+
+def settings(game: Game) -> Iterator[Block]:
+    for number in [*(each.id for each in views.rules_in_force(game)), 0, None]:
+        if own := views.settings_of(game, number):
+            yield Heading(f"Of Rule {number}" if number else "Of no rule")
+            yield from paragraph([f"{name} is {value}: {meaning}." for name, value, meaning in own])
+    yield from (Text(f"The {game.title()} changes one like this:"), Example("set NAME VALUE"))
+
+
+def commands(game: Game, offers: list[Offer], briefly: bool) -> Iterator[Block]:
+    if briefly:
+        sentences = "You can write your moves as ordinary sentences. " if game.value(switches.SENTENCES) else ""
+        yield Text(
+            f"{sentences}These are the short forms, one to a line. Put your own words in place of CAPITALS, and leave "
+            "out what is in [brackets] if you like. To choose which player acts, begin with its name and a colon."
+        )
+    groups = {"Playing": [Role.PLAYER], "You and the game": [Role.PERSON, Role.ANYONE]}
+    for role in (Role.CLERK, Role.MODERATOR):
+        groups.setdefault(f"As {game.title(role)}", []).append(role)
+    for heading, roles in groups.items():
+        own = [offer for offer in offers if offer.command.role in roles]
+        yield from [Heading(heading)] if own and briefly else []
+        for offer in own:
+            yield Text(views.help_for(offer) + (f" (Rule {offer.rule})" if offer.rule else ""))
+            yield from map(Example, views.usages(offer)[: 1 if briefly and Role.MODERATOR not in roles else 9])

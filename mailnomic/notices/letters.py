@@ -1,0 +1,175 @@
+"""The notices that the server sends unasked, other than the Day's results."""
+
+from collections.abc import Iterator
+
+from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Link, More, Place, Quote, Text, paragraph
+from mailnomic.engine.entities import Person, Submission
+from mailnomic.engine.game import Game
+from mailnomic.engine.words import counted, listed, shortened
+from mailnomic.language import switches
+from mailnomic.language.verdicts import DOCKET_MARK
+from mailnomic.mechanics import talk
+from mailnomic.mechanics.talk import Remark
+from mailnomic.notices import parts
+from mailnomic.notices.notice import Notice
+
+MAX_ON_A_DOCKET = 100
+PRIVATE_WORD, SIGN_IN = "A private word from ", "Your link to play"  # subjects
+
+
+def word(game: Game, person: Person, subject: str, blocks: list[Block]) -> Notice:
+    return Notice("word", subject, [*blocks, *parts.own(game, person)])
+
+
+def welcome(game: Game, name: str, person: Person | None) -> Notice:
+    """With no person, it is an invitation."""
+    blocks = [*_greeting(game, name, person), *(game.parts(Place.OFFICE, person) if person else ())]
+    if person is None or person.joined:
+        blocks += game.parts(Place.WELCOME, person)
+    else:
+        blocks += [Text("To play as well:"), Example("I join the game.", "join")]
+    if person == game.moderator:
+        blocks += [Text("To bring in a friend:"), Example("invite friend@example.com")]
+    blocks.append(Text("Reply to a proposal to discuss it. To speak to everyone, or to one person:"))
+    blocks += [Example("say: Good evening, all."), Example("tell NAME: Shall we make a deal?")]
+    blocks.append(Text("Your replies go to an address that proves they are yours, so keep it to yourself."))
+    subject = f"Welcome, {person}" if person else f"{game.moderator} invites you to play"
+    return Notice("welcome", subject, blocks, is_rich=True, shows_addresses=True)
+
+
+def _greeting(game: Game, name: str, person: Person | None) -> Iterator[Block]:
+    if person is None:
+        yield Text(f"{game.moderator} invites you to play {name}, a game by email. {game.ruleset.summary}")
+        yield from (Text("To join, reply with:"), Example("join as YOUR NAME"))
+        return
+    titles = [f"the {each.title}" for role, each in game.ruleset.offices.items() if game.holder_of(role) == person]
+    others = [player for player in person.players if player.name != person.name]
+    yours = f" Your {'players are' if len(others) > 1 else 'player is'} {listed(others)}." if others else ""
+    yield Text(f"Welcome to {name}, {person}." + (f" You are {listed(titles)}." if titles else yours))
+    how = "in your own words" if game.value(switches.SENTENCES) else "with one command on each line"
+    yield Text(f"{game.ruleset.summary} To move, just reply to any mail from the game, {how}.")
+
+
+def thread_subject(game: Game, thread: str) -> str:
+    it = talk.subject_of(game, thread)
+    if isinstance(it, Submission):
+        return f"{it} by {it.player}: {it.title}"
+    return f"{it}: {it.title}" if it else "Table talk"
+
+
+def submission(game: Game, it: Submission, news: list[str], duty: list[Block], ballot: list[Block]) -> Notice:
+    """A reply is posted under it, unless the reader has a duty to do."""
+    blocks = [*paragraph(news), *parts.submission(game, it)]
+    if it.original:
+        blocks += [Text(f"Before the {game.title(Role.CLERK)}'s pen, it read:"), Quote(it.original)]
+    if it.status != "undecided":
+        blocks.append(Text(f"It is {it.status} already."))
+    elif duty:
+        blocks += [*duty, *ballot, Text("Nothing else in your reply is published. To speak to everyone:")]
+        blocks += [Example(f"comment on {it.id if it.kind == 'point' else it}: YOUR WORDS")]
+    else:
+        blocks += ballot
+    if not duty:
+        blocks.append(Text(f"Reply to discuss it. Your words will be posted under {it}, for everyone to read."))
+    blocks.append(Link("Judge it in the browser", "play/docket") if duty else Link("Reply in the browser", "play/"))
+    thread = f"p{it.id}"
+    return Notice("notice", thread_subject(game, thread), blocks, True, thread, f"n{it.id}" if duty else thread)
+
+
+def remark(game: Game, it: Remark) -> Notice:
+    about = talk.subject_of(game, it.thread)
+    blocks: list[Block] = [
+        Text(f"{it.person} says{f', on {about}' if about else ''} (remark {it.number}):"),
+        Quote(it.words),
+    ]
+    blocks.append(Text("Reply to answer. Your words will be posted for everyone to read."))
+    blocks.append(Link("Reply in the browser", "play/"))
+    return Notice("remark", thread_subject(game, it.thread), blocks, True, it.thread, it.thread, has_footer=False)
+
+
+def private_word(teller: Person, hearer: Person, words: str) -> Notice:
+    blocks: list[Block] = [
+        Text(f"{teller} tells you, in private:"),
+        Quote(words),
+        Text(f"Your reply goes to {teller} alone."),
+    ]
+    thread = "t{}-{}".format(*sorted([teller.id, hearer.id]))
+    return Notice("tell", f"{PRIVATE_WORD}{teller}", blocks, True, thread, f"t{teller.id}", has_footer=False)
+
+
+def docket(game: Game, waiting: bool) -> Notice:
+    proposals, points = game.state.undecided["proposal"], game.state.undecided["point"]
+    count = counted(len(proposals), "proposal")
+    lead = f"Awaiting judgement: {count}."
+    if waiting:
+        lead = f"Day {game.day} is waiting for you. It closes as soon as you give a verdict, so give them all at once."
+    blocks: list[Block] = [Text(lead), Text("In your reply, type one word under each proposal:")]
+    blocks += [Example("accept"), Example("reject"), More("Or write at the top, with numbers:")]
+    blocks.append(Example(f"accept {proposals[0] if proposals else 'P7'}: YOUR COMMENT"))
+    blocks += [More("To go on without judging:"), Example(f"close day {game.day}")] if waiting else []
+    blocks.append(Link("Judge them in the browser", "play/docket"))
+    blocks += [block for it in proposals[:MAX_ON_A_DOCKET] for block in _on_the_docket(game, it)]
+    blocks.append(Text(f"{DOCKET_MARK} End of the docket"))
+    for it in points[:30]:
+        blocks += [Text(f"{it.player} raised {it}, which has no answer yet:"), Quote(shortened(it.text, 500))]
+        blocks += [More("To answer it:"), Example(f"answer {it.id}: YOUR ANSWER")]
+    return Notice("docket", f"{'The Day is waiting for you' if waiting else 'The docket'}: {count}", blocks)
+
+
+def _on_the_docket(game: Game, it: Submission) -> Iterator[Block]:
+    yield Text(f"{DOCKET_MARK} {it}: {it.title}, by {it.player}")
+    if it.verdict:
+        yield More(f"Your verdict so far is that it be {it.verdict['status']}.")
+    if it.held_by:
+        yield More(f"Under Rule {it.held_by} it was held back at the last close.")
+    yield from parts.submission(game, it)
+
+
+def fault(number: int, cause: str, is_script: bool) -> Notice:
+    what = f"The script of Rule {number}" if is_script else f"The enforcement of Rule {number}"
+    lead = f"{what} failed, and is suspended. What it had begun was taken back, and the game goes on without it."
+    mended = "effects\nscript\nTHE MENDED SCRIPT" if is_script else "THE MENDED WORDS"
+    again, by_hand = ("restart script", "remove script") if is_script else ("enforce rule", "stop enforcing rule")
+    blocks: list[Block] = [Text(lead), Quote(cause)]
+    blocks += [Text("To mend it:"), Example(f"proclaim replacing rule {number}\n{mended}\nend")]
+    blocks += [Text("To let it run again as it is, or to keep the rule by hand:")]
+    blocks += [Example(f"{again} {number}"), Example(f"{by_hand} {number}")]
+    return Notice("fault", f"{what} is suspended", blocks)
+
+
+def challenge(code: str, lines: list[str], linking: Person | None, why: str) -> Notice:
+    if linking:
+        blocks: list[Block] = [Text(f"{linking} asks to play from this address too.")]
+        blocks += [Text("If that is you, reply to this mail with the one word:"), Example("confirm")]
+    else:
+        blocks = [Text(f"Nothing has been done yet. {why}")]
+        blocks += [Text("To go ahead, reply to this mail with the one word:"), Example("confirm")]
+        blocks += [Text("That will run what the mail said:"), Quote("\n".join(lines))]
+        blocks += [Text("From then on, make your moves by replying to any mail from the game, and you won't be asked.")]
+    blocks.append(Text("If it wasn't you, do nothing. This lapses in three days."))
+    return Notice("challenge", f"Please confirm (hold {code})", blocks, has_footer=False, shows_addresses=True)
+
+
+def sign_in(name: str, link: str) -> Notice:
+    blocks: list[Block] = [Text(f"Here is your link to play {name} in a browser:"), Text(link)]
+    blocks.append(Text("It works once, within half an hour. If you didn't ask for it, do nothing."))
+    return Notice("sign_in", SIGN_IN, blocks, has_footer=False)
+
+
+def apology(number: int) -> Notice:
+    lines = [
+        "Something went wrong in the server while it was dealing with your mail, so none of it has been run.",
+        f"Your mail is not lost. It is kept as number {number}, and the host can run it again once the fault is mended.",
+    ]
+    return Notice("apology", "", [*map(Text, lines)], has_footer=False)
+
+
+def upgrade() -> Notice:
+    blocks: list[Block] = [Text("The server has been upgraded. Your game plays as it did, until you choose otherwise.")]
+    blocks += [Text('It can now read moves in sentences, such as "I give Birch a Hat". To turn that on:')]
+    blocks += [Example("set moves.sentences yes")]
+    blocks += [Text("It can also enforce rules that are written in English. To see how it reads one, and to start it:")]
+    blocks += [Example("rule NUMBER"), Example("enforce rule NUMBER")]
+    blocks += [Text("People can talk, and get that talk with each Day's results. To get it at once, anyone can send:")]
+    return Notice("word", "What is new in this game's server", [*blocks, Example("digest off")])

@@ -1,0 +1,56 @@
+"""Pieces that several notices share."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mailnomic.engine.content import Block, Example, Heading, More, Place, Quote, Text, paragraph
+from mailnomic.engine.entities import Entity, Person, Player, Submission
+from mailnomic.engine.facts import PUBLIC, Reader
+from mailnomic.engine.game import Game
+from mailnomic.language import switches
+from mailnomic.notices import views
+
+MAX_OWN_PLAYERS = 20
+
+
+def own(game: Game, person: Person | None) -> list[Block]:
+    """Where the reader stands, and what is waiting for them."""
+    if person is None:
+        return [Text("You are not in the game. To play, write:"), Example("join")]
+    reader = game.reader(person)
+    held = ((player, views.standing(game, player, reader)) for player in person.players[:MAX_OWN_PLAYERS])
+    lines = [f"{player} has {standing}." for player, standing in held if standing != views.NOTHING]
+    lines += [f"Your {label}: {value}." for label, value in views.marks(person, reader).items()]
+    heading = [Heading("Your players" if len(person.players) > 1 else "Your player")] if lines else []
+    return [*heading, *paragraph(lines), *game.parts(Place.OWN, person)]
+
+
+def scores(game: Game, players: list[Player], reader: Reader = PUBLIC) -> list[Block]:
+    lines = [f"{views.with_person(player)} has {views.standing(game, player, reader)}." for player in players]
+    return paragraph(lines or ["Nobody has joined yet."])
+
+
+def scoreboard(game: Game, reader: Reader = PUBLIC, when: str = "") -> list[Block]:
+    heading = Heading(("The scores" if views.is_small(game) else "The leaders") + when)
+    shown = [More(f"{label}: {value}.") for label, value in views.marks(game.realm).items()]
+    return [heading, *scores(game, views.scoreboard(game), reader), *shown]
+
+
+def shown(entity: Entity, reader: Reader) -> list[Block]:
+    return [More(f"{entity}'s {label}: {value}.") for label, value in views.marks(entity, reader).items()]
+
+
+def submission(game: Game, it: Submission) -> list[Block]:
+    """Its words, and what the server would make of them."""
+    blocks: list[Block] = [Quote(it.text), *game.parts(Place.SUBMISSION, it)]
+    if it.effects:
+        blocks += [Text("What its effects would make the server do:"), Quote(it.gist)]
+        blocks += [Text("Its effects, as written:"), Quote(it.effects)]
+    return blocks
+
+
+def in_the_games_style(game: Game, blocks: Iterable[Block]) -> list[Block]:
+    """Examples are sentences only where the game reads sentences."""
+    if game.value(switches.SENTENCES):
+        return list(blocks)
+    return [replace(each, text=each.plain) if isinstance(each, Example) and each.plain else each for each in blocks]
