@@ -12,6 +12,7 @@ from mailnomic.language.orders import Order
 from mailnomic.store.addresses import Address
 
 REMARKS_PER_HOUR = 20
+MAX_RULE_SECONDS = 1.5  # for one mail. The command that passes it is still finished
 MAX_ANSWERS = 500_000  # characters for one mail. The answer that passes it is still given whole
 
 
@@ -23,6 +24,7 @@ class CommandContext:
     subject: str = ""
     arrived: float = 0.0
     answered: int = 0  # characters so far
+    _rule_seconds_before: float | None = None
     _asked: set[object] = field(default_factory=set)
 
     @classmethod
@@ -51,6 +53,12 @@ class CommandContext:
 
     def admit(self, order: Order) -> None:
         command, person = order.offer.command, self.speaker.person
+        if self._rule_seconds_before is None:
+            self._rule_seconds_before = self.game.rule_seconds
+        if self.game.rule_seconds - self._rule_seconds_before > MAX_RULE_SECONDS:
+            raise Unclear(
+                f"The game's own rules may work for {MAX_RULE_SECONDS:g} s on one mail. Send this in another."
+            )
         if command.body is Body.REMARK and person and not self.game.trial_for:
             self._admit_talk(person)
         if command.asks and command.name != "try":

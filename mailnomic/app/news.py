@@ -86,6 +86,11 @@ def _resumed(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
         transaction.head.day_began = transaction.now
 
 
+def _date_the_day(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    """The engine has no clock."""
+    transaction.game.note("dated", "", began=note.day + 1, at=int(transaction.now))
+
+
 def _handover(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
     send_word(
         transaction, transaction.game.state.people[note.new["person"]["id"]], "You have a new player", [note.text]
@@ -144,6 +149,7 @@ _TELLINGS: dict[str, Callable[[Transaction, Fact, list[Fact]], None]] = {
     "appointment": _welcome,
     "handover": _handover,
     "resumed": _resumed,
+    "dawning": _date_the_day,
     "undo": _undo,
     "vote": _vote,
     "call": _call,

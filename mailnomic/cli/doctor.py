@@ -83,6 +83,9 @@ def _database(config: Config) -> str:
     with opened(config) as service, service.locked() as connection:
         _require_an_address_of_its_own(service)
         (_, parked), crashed = Outbox(connection).census(), len(Inbox(connection).crashed())
+        delayed = Outbox(connection).kept_waiting(service.clock())
+    if delayed and not (parked or crashed):
+        raise Advice(f"Mail to {counted(delayed, 'person')} is being put off. The command outbox says why.")
     if parked or crashed:
         raise Advice(f"{parked} outgoing and {crashed} incoming mails need you: see the commands outbox and crashed.")
     return f"{service.database} can be read and written."
@@ -98,6 +101,8 @@ def _advice(section: str, account: Account, cause: BaseException | None) -> str:
             return "Check oauth.token_url"
         case TokenError():
             return "Check the keys under [oauth], and sign in again if the token has lapsed"
+        case errors.LoginRefused() if "SmtpClientAuthentication" in str(cause):
+            return 'Microsoft 365 has SMTP AUTH off. Its administrator must tick "Authenticated SMTP" for this mailbox'
         case errors.LoginRefused() if account.tokens:
             return f"Check {section}.user and oauth.scope, and that you signed in as that user"
         case errors.LoginRefused() | errors.LoginRequired() if account.user:

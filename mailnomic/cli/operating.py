@@ -7,13 +7,12 @@ from collections.abc import Container, Iterator
 from datetime import datetime
 from typing import BinaryIO
 
-from mailnomic.app import closing, commands
+from mailnomic.app import closing, commands, news
 from mailnomic.app.context import CommandContext
 from mailnomic.app.mail_commands import unlink
 from mailnomic.app.service import GameService
 from mailnomic.app.transaction import Transaction
 from mailnomic.config import Config
-from mailnomic.engine.content import paragraph
 from mailnomic.engine.entities import Person
 from mailnomic.engine.words import counted, listed, storable
 from mailnomic.files import OperatorError
@@ -22,7 +21,6 @@ from mailnomic.inbound.intake import Deferred
 from mailnomic.language.message import Message
 from mailnomic.mail.addresses import is_address, without_keys
 from mailnomic.mail.incoming import MAX_BYTES, Envelope
-from mailnomic.notices.notice import Notice
 from mailnomic.store.inbox import ANSWERED, Inbox
 from mailnomic.store.outbox import Outbox
 
@@ -141,9 +139,15 @@ def change_address(service: GameService, name: str, new: str | None) -> str:
         for each in old:
             unlink(transaction, each)
         transaction.link(address := transaction.address(new), person)
-        transaction.addresses.change(address, suspended=False, bounces=0, muted=any(each.muted for each in old))
+        transaction.addresses.change(
+            address,
+            suspended=False,
+            bounces=0,
+            muted=any(each.muted for each in old),
+            digest=any(each.digest for each in old),
+        )
         lines = ["The host has moved your game to this address. Reply to this mail to make your moves."]
-        transaction.tell(person, Notice("word", "Your address has changed", paragraph(lines), shows_addresses=True))
+        news.send_word(transaction, person, "Your address has changed", lines)
         return f"{person} now plays from {new}, and has been told."
 
 

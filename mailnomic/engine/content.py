@@ -78,5 +78,6 @@ class Place(Enum):
     OWN = auto()  # the Person, under a receipt and on their table: what is waiting for them
     SUBMISSION = auto()  # the Submission, wherever it is shown in public
     RULE = auto()  # the Rule, where it is shown in full
+    HISTORY = auto()  # the Rule, on the page of its history
     DUTY = auto()  # a Person and a Submission: what their office asks of them. They get a notice of their own
     BALLOT = auto()  # a Person and a Submission: how they can vote on it. They get it at once, digest or not

@@ -182,6 +182,7 @@ class Submission(Entity):
     rule_id = Field[int | None](None)  # the rule that it made or changed, or was ignored under
     displaced = Field[dict[str, Any] | None](None)  # its own effects, if the verdict's took their place
     repeals = Field[bool | None](None)
+    changes_rules = Field[bool | None](None)  # its text told the server how to change others, and made no rule
     paid = Field(0)
 
     def __str__(self) -> str:

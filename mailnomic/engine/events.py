@@ -136,6 +136,18 @@ class Started(Unrecorded, name="start"):
 @dataclass
 class Repealed(Unrecorded, name="repealed"):
     rule: Rule
+    author: Player | None  # of the proposal that made the rule
+    repealer: Player | None  # the author of the proposal that repealed it
+
+
+@dataclass
+class Refused(Unrecorded, name="refused"):
+    """A command has been refused, and all that it began has been taken back."""
+
+    command: str
+    person: Person | None
+    player: Player | None  # if the command named one
+    rule: int
 
 
 class Judgement(Unrecorded, name="judgement"):
@@ -175,5 +187,5 @@ class Custom(Event):
 
 ENGINE_EVENTS: tuple[type[Event], ...] = (
     *(Commanded, Objection, Gain, Loss, Victory),
-    *(Enacted, Started, Repealed, Judgement, Dusk, Dawn, Check),
+    *(Enacted, Started, Repealed, Refused, Judgement, Dusk, Dawn, Check),
 )

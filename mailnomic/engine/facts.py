@@ -45,6 +45,8 @@ class History(Protocol):
 
     def notes(self, event: str | None, days: range | None) -> list[Fact]: ...
 
+    def latest(self, event: str, count: int) -> list[Fact]: ...
+
 
 class NoHistory:
     """For a game that lives in memory, where every fact is still pending."""
@@ -53,4 +55,7 @@ class NoHistory:
         return iter(())
 
     def notes(self, event: str | None, days: range | None) -> list[Fact]:
+        return []
+
+    def latest(self, event: str, count: int) -> list[Fact]:
         return []

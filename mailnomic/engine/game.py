@@ -1,5 +1,6 @@
 """What a rule is handed: the state, the law and the dice, and the means to tell other rules what it does."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -39,6 +40,8 @@ class Game:
         self.vetoable = False  # whether a hook's refusal stops the whole command
         self.trial_for: Reader | None = None
         self.faults: dict[Provision, str] = {}  # scripts that failed in this act; kept through a rollback
+        self.rule_seconds = 0.0  # that enacted rules have taken, in all
+        self._is_timing = False
         self._rulebook: Rulebook | None = None
 
     @property
@@ -202,6 +205,16 @@ class Game:
             self.state.roll_back(savepoint)
             raise
 
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """What happens in here counts toward `rule_seconds`."""
+        outer, self._is_timing, began = self._is_timing, True, time.monotonic()
+        try:
+            yield
+        finally:
+            self._is_timing = outer
+            self.rule_seconds += 0 if outer else time.monotonic() - began
+
     # Remembering
 
     def backwards(self) -> Iterator[Fact]:
@@ -211,6 +224,17 @@ class Game:
         """Notes for any audience, oldest first, less those of acts that were undone."""
         undone = self.undone()
         return [note for note in self.all_notes(event, days) if note.act not in undone]
+
+    def latest_notes(self, event: str, count: int) -> list[Fact]:
+        """The last few public ones, at a cost that doesn't grow with the game's age."""
+        undone, asked = self.undone(), count
+        while True:
+            stored = self.history.latest(event, asked)
+            every = stored + [fact for fact in self.state.facts if fact.op == NOTE and fact.subject == event]
+            found = [note for note in every if note.audience == EVERYONE and note.act not in undone]
+            if len(found) >= count or len(stored) < asked:
+                return found[max(0, len(found) - count) :]
+            asked *= 4
 
     def undone(self) -> set[int]:
         return {note.new["act"] for note in self.all_notes("undo", None)}

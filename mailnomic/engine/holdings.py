@@ -7,17 +7,25 @@ from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Change, Gain, Loss
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
-from mailnomic.engine.words import fold
+from mailnomic.engine.words import fold, shortened
 
 MAX_BALANCE = 10**15
 MAX_THINGS_AT_ONCE = 100
 
 
-def gain(game: Game, player: Player, kind: Kind, amount: int, cause: str, proposal: Submission | None = None) -> int:
-    """Returns how many it really gained."""
+def gain(
+    game: Game,
+    player: Player,
+    kind: Kind,
+    amount: int,
+    cause: str,
+    proposal: Submission | None = None,
+    reason: str = "",
+) -> int:
+    """Returns how many it really gained. The `reason` is for its ledger."""
     if kind.thing:
         return len(issue(game, player, kind, amount, cause))
-    return _change_balance(game, Gain(player, kind, amount, cause, proposal))
+    return _change_balance(game, Gain(player, kind, amount, cause, proposal), reason)
 
 
 def issue(game: Game, player: Player, kind: Kind, amount: int, cause: str, name: str | None = None) -> list[Thing]:
@@ -36,12 +44,20 @@ def issue(game: Game, player: Player, kind: Kind, amount: int, cause: str, name:
     return things
 
 
-def lose(game: Game, player: Player, kind: Kind, amount: int, cause: str, proposal: Submission | None = None) -> int:
+def lose(
+    game: Game,
+    player: Player,
+    kind: Kind,
+    amount: int,
+    cause: str,
+    proposal: Submission | None = None,
+    reason: str = "",
+) -> int:
     """Takes what it has, up to the amount. Returns how many it really lost."""
     if kind.thing:
         things = sorted(kind.things_of(player), key=lambda thing: (not thing.usable, thing.rank))
         return sum(destroy(game, thing, cause) for thing in things[:amount])
-    return _change_balance(game, Loss(player, kind, amount, cause, proposal))
+    return _change_balance(game, Loss(player, kind, amount, cause, proposal), reason)
 
 
 def destroy(game: Game, thing: Thing, cause: str) -> bool:
@@ -56,12 +72,12 @@ def destroy(game: Game, thing: Thing, cause: str) -> bool:
     return True
 
 
-def pay(game: Game, player: Player, kind: Kind, amount: int, cause: str) -> int:
+def pay(game: Game, player: Player, kind: Kind, amount: int, cause: str, reason: str = "") -> int:
     """Like `lose`, but refuses if the player can't afford it. A discount counts before that is decided."""
     if kind.thing:
         require_means(game, player, kind, amount)
         return lose(game, player, kind, amount, cause)
-    return _change_balance(game, Loss(player, kind, amount, cause), in_full=True)
+    return _change_balance(game, Loss(player, kind, amount, cause), reason, in_full=True)
 
 
 def require_means(game: Game, player: Player, kind: Kind, amount: int) -> None:
@@ -110,7 +126,7 @@ def adjust(game: Game, player: Player, kind: Kind, difference: int, why: str) ->
     return after - before
 
 
-def _change_balance(game: Game, event: Change, in_full: bool = False) -> int:
+def _change_balance(game: Game, event: Change, reason: str = "", in_full: bool = False) -> int:
     if not _allowed(game, event):
         return 0
     if in_full:
@@ -118,6 +134,7 @@ def _change_balance(game: Game, event: Change, in_full: bool = False) -> int:
     gaining = isinstance(event, Gain)
     why = event.cause + (f" for {event.proposal}" if event.proposal else "")
     why += f" {'from' if gaining else 'to'} {event.other}" if event.other else ""
+    why += f": {shortened(reason, 100)}" if reason else ""
     event.amount = abs(adjust(game, event.player, event.what, event.amount if gaining else -event.amount, why))
     if event.amount:
         game.announce(event)

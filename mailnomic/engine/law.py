@@ -24,15 +24,16 @@ def amend(game: Game, rule: Rule, text: str, since: int, replaces: bool) -> None
         reprint(game, _by(since))
 
 
-def repeal(game: Game, rule: Rule, since: int) -> None:
+def repeal(game: Game, rule: Rule, since: int, why: str = "") -> None:
     for law in (rule, *provisions_of(game, rule)):
         end(game, law, since)
-    _note_edition(game, rule, _by(since))
+    _note_edition(game, rule, why or _by(since))
     for entity, mark in all_marks(game.state):
         if mark.rule == rule.id:
             erase_mark(entity, mark)
     tidy(game, f"the repeal of {rule}")
-    game.announce(Repealed(rule))
+    made_by, repealed_by = (game.state.submissions.get(number) for number in (rule.since, since))
+    game.announce(Repealed(rule, made_by.player if made_by else None, repealed_by.player if repealed_by else None))
 
 
 def revive(game: Game, law: Law, why: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mailnomic.engine.entities import Entity, Person, Player, Realm, Submission, Thing
+from mailnomic.engine.entities import Entity, Person, Player, Realm, Rule, Submission, Thing
 from mailnomic.engine.facts import EVERYONE, NOBODY
 from mailnomic.engine.settings import shown
 from mailnomic.engine.state import State
@@ -64,7 +64,7 @@ def _worded_dict(state: State, value: dict[str, Any]) -> str:
 
 
 def all_marks(state: State) -> Iterator[tuple[Entity, Mark]]:
-    for cls in (Realm, Person, Player, Submission, Thing):
+    for cls in (Realm, Person, Player, Submission, Thing, Rule):
         for entity in list(state.tables[cls.table].values()):
             for mark in marks_on(entity):
                 yield entity, mark

@@ -82,6 +82,7 @@ class State:
         self.things_by_family = Index[Thing](lambda t: t.family)
         self.things_by_name = Index[Thing](lambda t: fold(t.name) if t.name else None, "name")
         self.undecided = Index[Submission](lambda s: s.kind if s.status == "undecided" else None, "status")
+        self.submissions_by_player = Index[Submission](lambda s: s.player_id, "player_id")
         self._indexes: dict[str, list[Index[Any]]] = {table: [] for table in TABLES} | {
             Person.table: [self.people_by_name],
             Player.table: [
@@ -92,7 +93,7 @@ class State:
                 self.players_by_leaving,
             ],
             Thing.table: [self.things_by_owner, self.things_by_family, self.things_by_name],
-            Submission.table: [self.undecided],
+            Submission.table: [self.undecided, self.submissions_by_player],
         }
 
     @property

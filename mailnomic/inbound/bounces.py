@@ -8,11 +8,14 @@ from mailnomic.engine.content import paragraph
 from mailnomic.inbound.screening import DAEMON
 from mailnomic.mail.addresses import keys_in
 from mailnomic.mail.incoming import IncomingMail
+from mailnomic.mail.relay import is_about_our_account
 from mailnomic.notices.notice import Notice
 from mailnomic.store.addresses import Address
+from mailnomic.store.outbox import Outbox
 
 log = logging.getLogger("mailnomic.out")
 BOUNCES_TO_SUSPEND = 3
+_RETURNED_MAIL = re.compile(r"(?im)^(?:reply-to|mailnomic-mail):")  # below which are the players' own words
 _NOT_FINAL = re.compile(rb"(?im)^(?:action: *(?:delayed|delivered|relayed|expanded)|subject:.*\b(?:delay|warning))")
 
 
@@ -23,8 +26,20 @@ def take_report(transaction: Transaction, incoming: IncomingMail) -> None:
     if not (reports or DAEMON.match(incoming.sender)) or _NOT_FINAL.search(incoming.raw[:20_000]):
         return
     keys = keys_in(re.sub(r"=\r?\n", "", incoming.raw[:200_000].decode("latin-1")))
-    for key in list(dict.fromkeys(keys))[:3]:
-        count(transaction, transaction.addresses.with_key(key))
+    returned = incoming.raw[:200_000].decode("latin-1")
+    diagnosis = _RETURNED_MAIL.split(returned, maxsplit=1)[0]
+    for address in filter(None, map(transaction.addresses.with_key, list(dict.fromkeys(keys))[:3])):
+        if is_about_our_account(" ".join(diagnosis.split())):
+            _send_again(transaction, address, re.findall(r"<[^<>\s]+@[^<>\s]+>", returned)[:50])
+        else:
+            count(transaction, address)
+
+
+def _send_again(transaction: Transaction, address: Address, message_ids: list[str]) -> None:
+    cause = "the provider has blocked or limited the game's own account"
+    kept = Outbox(transaction.connection).send_again(message_ids, address.address, cause, transaction.now)
+    fate = "will be sent again in an hour" if kept else "is no longer kept"
+    log.error("a mail to %s bounced because %s; it %s", address.address, cause, fate)
 
 
 def count(transaction: Transaction, address: Address | None) -> None:

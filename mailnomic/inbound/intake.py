@@ -23,6 +23,7 @@ from mailnomic.store.inbox import ANSWERED, HELD, Mail
 from mailnomic.store.outbox import ANSWER
 
 UNPROVEN_PER_HOUR = 5
+MAX_KEPT_BYTES = 200_000  # of a mail that has been run. Its text comes first, and the rest is most likely a photo
 IDLE_MAILS = 5
 MUDDLED_MAILS = 25  # a beginner's slips deserve more patience than chat, but a robot can make them too
 _RE = re.compile(r"(?i)^(?:re: *)+")
@@ -77,7 +78,8 @@ def take_in(transaction: Transaction, arrival: Arrival) -> Mail | None:
         _replace_others_keys(transaction, incoming)
         _Sender(transaction, arrival, mail, address, keyed).deal_with()
     if mail.status in (ANSWERED, HELD):
-        mail.raw, mail.recipient = incoming.raw if not incoming.too_much else None, storable(arrival.recipient)
+        mail.raw = None if incoming.too_much else incoming.raw[:MAX_KEPT_BYTES]
+        mail.recipient = storable(arrival.recipient)
     return mail
 
 

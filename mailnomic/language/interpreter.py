@@ -9,6 +9,7 @@ from mailnomic.engine.acts import act, trial
 from mailnomic.engine.commands import Role, Speaker
 from mailnomic.engine.content import Answer
 from mailnomic.engine.errors import Refusal, Unclear
+from mailnomic.engine.events import ON, Refused
 from mailnomic.engine.facts import NOTE, Fact
 from mailnomic.engine.game import Game
 from mailnomic.engine.referee import objections, perform
@@ -88,6 +89,9 @@ def _outcomes(game: Game, speaker: Speaker, step: Step, context: CommandContext)
             outcome.remark = answer
     except Refusal as refusal:
         outcome.status, outcome.rule, outcome.remark = REFUSED, refusal.rule, refusal.reason
+        if step.order and speaker.person and (ON, Refused.name) in game.rulebook.hooks and not game.realm.over:
+            with act(game):
+                game.announce(Refused(step.order.offer.command.name, speaker.person, step.order.actor, refusal.rule))
     except Unclear as unclear:
         outcome.status, outcome.remark, outcome.examples = UNCLEAR, unclear.reason, unclear.examples
     outcome.facts = game.state.facts[start:]

@@ -51,7 +51,10 @@ class GameAddress:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         local, _, domain = self.address.rpartition("@")
-        return re.compile(rf"(?<![\w.+-]){re.escape(local)}(?:\+[\w+-]*)?@{re.escape(domain)}(?![\w-]|\.\w)", re.I)
+        name, host = re.escape(local), re.escape(domain)
+        if domain in ("gmail.com", "googlemail.com"):  # which deliver to one mailbox wherever the dots are
+            name, host = r"\.?".join(map(re.escape, local.replace(".", ""))), r"(?:gmail|googlemail)\.com"
+        return re.compile(rf"(?<![\w.+-]){name}(?:\+[\w+-]*)?@{host}(?![\w-]|\.\w)", re.I)
 
     @property
     def domain(self) -> str:

@@ -14,7 +14,10 @@ def decode(data: bytes, label: str | None = None) -> str:
     encoding = webencodings.lookup(label) if label and label.strip().lower() not in ("us-ascii", "ascii") else None
     if encoding:
         return str(webencodings.decode(data, encoding)[0])
-    return data.decode(chardet.detect(data, prefer_superset=True)["encoding"] or "utf-8", "replace")
+    return data.decode(
+        chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "utf-8",
+        "replace",
+    )
 
 
 def header_text(value: str) -> str:

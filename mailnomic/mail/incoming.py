@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from email.message import Message
 from email.parser import BytesParser
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from mailnomic.language.message import Line
@@ -45,6 +46,7 @@ class IncomingMail:
     for_the_game: bool = False
     from_the_game: bool = False
     return_paths: list[str] = field(default_factory=list)  # the envelope's and the header's; a bounce's is empty
+    reports: list[str] = field(default_factory=list)  # the Authentication-Results that our own provider wrote
     lines: list[Line] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     too_much: str = ""  # the limit that it passed, if it did
@@ -162,6 +164,7 @@ def _read_headers(
         every.setdefault(name.lower(), []).append(value)
     headers = incoming.headers = {name: values[0] for name, values in every.items()}
     incoming.signed_id = all("message-id" in each.lower() for each in every.get("dkim-signature", ()))
+    incoming.reports = _latest_reports(mail) if "authentication-results" in every else []
     senders = mailboxes(_as_text(", ".join(every.get("from", ()))))
     if len(senders) == 1:
         incoming.name, incoming.sender = without_keys(header_text(senders[0][0])), senders[0][1]
@@ -171,6 +174,18 @@ def _read_headers(
     incoming.from_the_game = game.matches(incoming.sender)
     paths = (path for path in (return_path, headers.get("return-path")) if path is not None)
     incoming.return_paths = [path.strip().strip("<>").lower() for path in paths]
+
+
+def _latest_reports(mail: Message) -> list[str]:
+    """The topmost, and those straight below it if a Received header then shows that one server wrote them all.
+
+    Any others may have come with the mail. So may a second verdict on DMARC, so only the first is kept.
+    """
+    fields = list(dropwhile(lambda each: each[0].lower() != "authentication-results", mail.raw_items()))
+    run = [value for _, value in takewhile(lambda each: each[0].lower() == "authentication-results", fields)]
+    if not any(name.lower() == "received" for name, _ in fields):
+        run = run[:1]
+    return [report for report in run if "dmarc" in report.lower()][:1]
 
 
 def _as_text(value: str) -> str:

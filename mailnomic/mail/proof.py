@@ -41,15 +41,16 @@ class SenderVerifier:
     trusted_authserv_id: str = ""
 
     def vouches_for(self, incoming: IncomingMail, arrived: float) -> bool:
-        """Raises DnsTrouble."""
+        """Raises DnsError."""
         return self._reported_as_passing(incoming) or (
             "dkim-signature" in incoming.headers and self._signed(incoming, arrived)
         )
 
     def _reported_as_passing(self, incoming: IncomingMail) -> bool:
-        """Only the topmost report counts: any below it may have come with the mail."""
-        header = incoming.headers.get("authentication-results", "")
-        if not (self.trusted_authserv_id and header) or len(header) > 8000 or header.count("(") > 50:
+        return bool(self.trusted_authserv_id) and any(self._passes(each, incoming) for each in incoming.reports)
+
+    def _passes(self, header: str, incoming: IncomingMail) -> bool:
+        if len(header) > 8000 or header.count("(") > 50:
             return False
         import authres
 
@@ -76,15 +77,24 @@ class SenderVerifier:
         if any(names.count(name) > 1 for name in _ONE_EACH) or not _is_recent(incoming, arrived):
             return False
         signatures = [value for name, value in mail.headers if name.lower() == b"dkim-signature"]
-        return any(self._holds(mail, at, value, incoming) for at, value in enumerate(signatures[:MAX_SIGNATURES]))
+        return any(
+            self._holds(mail, at, value, incoming, arrived) for at, value in enumerate(signatures[:MAX_SIGNATURES])
+        )
 
-    def _holds(self, mail: Any, index: int, signature: bytes, incoming: IncomingMail) -> bool:
+    def _holds(self, mail: Any, index: int, signature: bytes, incoming: IncomingMail, arrived: float) -> bool:
         import dkim
 
         try:
             tags = dkim.util.parse_tag_value(signature)
             signed = set(re.split(r"\s*:\s*", tags[b"h"].decode().strip().lower()))
-            if not (self._covers(mail, tags, signed, incoming) and mail.verify(index, dnsfunc=self._key_record)):
+            if not self._covers(mail, tags, signed, incoming) or int(tags.get(b"x", arrived)) < int(arrived):
+                return False
+            # The library's own check of the tags holds their expiry against the clock, and mail may have lain unread.
+            dkim.validate_signature_fields({name: value for name, value in tags.items() if name != b"x"})
+            signatures = [header for header in mail.headers if header[0].lower() == b"dkim-signature"]
+            mail.domain, mail.selector, mail.signature_fields = tags[b"d"], tags[b"s"], tags
+            mail.include_headers = tuple(re.split(rb"\s*:\s*", tags[b"h"].strip().lower()))
+            if not mail.verify_sig(tags, list(mail.include_headers), signatures[index], self._key_record):
                 return False
         except (dkim.DKIMException, dkim.util.InvalidTagValueList, KeyError, ValueError, IndexError, AssertionError):
             return False
@@ -109,7 +119,9 @@ class SenderVerifier:
 
     def _key_record(self, name: bytes, timeout: int = 0) -> bytes | None:
         records = look_up(name.decode(), "TXT", self.nameserver)
-        return b"".join(records[0].strings) if records else None
+        record = b"".join(records[0].strings) if records else b""
+        is_on_trial = re.search(rb"(?:^|;)\s*t\s*=[^;]*y", record)  # such a key proves nothing (RFC 6376, 3.6.1)
+        return record if record and not is_on_trial else None
 
 
 def _is_recent(incoming: IncomingMail, arrived: float) -> bool:

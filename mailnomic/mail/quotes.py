@@ -12,7 +12,7 @@ from functools import cached_property
 from mailnomic.engine.words import INVISIBLE
 from mailnomic.language.message import MAX_LINES, OUR_OPENING, TIE, Line, Voice
 from mailnomic.language.verdicts import DOCKET_MARK
-from mailnomic.mail import line_patterns
+from mailnomic.mail import boilerplate, line_patterns
 from mailnomic.mail.html import QUOTE_FOLLOWS
 from mailnomic.mail.line_patterns import ADDRESS, ENDS_IN_AN_ADDRESS, HEADER, RULE, SIGNATURE, TITLED_RULE, is_dated
 
@@ -29,14 +29,21 @@ def attribute(texts: list[str], names_the_game: Callable[[str], bool], verbs: Co
     for at, text in enumerate(texts):
         if voices[at] is Voice.OWN and not text.isascii():
             voices[at] = Voice.CUT if OUR_OPENING in text else Voice.QUOTED if _TIED.search(text) else Voice.OWN
+    boilerplate.mark(texts, voices)
     texts = [text.replace(QUOTE_FOLLOWS, "").replace(TIE, " ") for text in texts]
     return [Line(text, voice) for text, voice in zip(texts, voices, strict=True)]
+
+
+def _plain(text: str) -> str:
+    """A client that makes its text from HTML puts stars round a divider that was bold."""
+    text = (text if text.isascii() else INVISIBLE.sub("", text)).strip()[:1000]
+    return text.strip("* ") if text.startswith("*") and text.lstrip("* ").startswith(("--", "__")) else text
 
 
 class _Labeller:
     def __init__(self, texts: list[str], names_the_game: Callable[[str], bool], verbs: Collection[str]) -> None:
         self.names_the_game, self.verbs = names_the_game, verbs
-        self.texts = [(text if text.isascii() else INVISIBLE.sub("", text)).strip()[:1000] for text in texts]
+        self.texts = [_plain(text) for text in texts]
         self.marked = [line_patterns.is_marked(text) or self._has_initials(at) for at, text in enumerate(self.texts)]
         self.voices = [Voice.QUOTED if marked else Voice.OWN for marked in self.marked]
         self.unmarked = [at for at, text in enumerate(self.texts) if text and not self.marked[at]]

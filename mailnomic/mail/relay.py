@@ -18,9 +18,20 @@ _OUR_FAULT = re.compile(
     r"|authenticat\w+ (?:is )?required|sending (?:quota|limit)|(?:daily|hourly|submission) ?\w* ?(?:quota|limit|rate)"
     r"|too many (?:messages|mails|emails)|(?:sender address|client host) rejected|not logged in"
 )
+_OUR_ACCOUNT = re.compile(
+    r"(?i)\b[45]\.(?:1\.8|1\.90|2\.25\d|4\.5|7\.23[23]|7\.50[1-3]|7\.705|7\.750)\b(?!\.\d)"
+    r"|bad outbound sender|sender throttled"
+    r"|reached a limit for sending|daily (?:user )?sending (?:quota|limit)"
+)
+DATA_SECONDS = 600  # for the reply to a whole mail. To give up sooner and retry would send it twice (RFC 5321, 4.5.3.2)
 _THEIR_MAILBOX = re.compile(r"(?i)\d+ [45]\.2\.[12] (?!.*submission)")
 _A_POLICY = re.compile(r"\d+ 5\.7\.")  # which says nothing of whether the address is good
 _MAYBE_OUR_QUOTA = re.compile(r"(?i)quota|rate.?limit")
+
+
+def is_about_our_account(reply: str) -> bool:
+    """Whether a refusal or a bounce says that the provider has blocked or limited the game itself."""
+    return _OUR_ACCOUNT.search(reply) is not None
 
 
 class RelayError(Exception):
@@ -110,7 +121,10 @@ class Relay:
             self._expect(smtp, stage, 354 if stage == 2 else 250)
             self._in_a_mail = True
         smtp.send(raw.replace(b"\r\n.", b"\r\n..").removesuffix(b"\r\n") + b"\r\n.\r\n")
+        assert smtp.sock
+        smtp.sock.settimeout(DATA_SECONDS)
         self._expect(smtp, 3, 250)
+        smtp.sock.settimeout(TIMEOUT)
 
     def _expect(self, smtp: smtplib.SMTP, stage: int, wanted: int) -> None:
         code, text = smtp.getreply()
@@ -119,7 +133,7 @@ class Relay:
         self._hang_up()  # simpler and surer than bringing a pipeline back into step
         reply = _reply(code, text)
         ours = _OUR_FAULT.search(reply) or (stage > 1 and _MAYBE_OUR_QUOTA.search(reply))
-        if stage == 0 or code < 400 or (ours and not _THEIR_MAILBOX.match(reply)):
+        if stage == 0 or code < 400 or is_about_our_account(reply) or (ours and not _THEIR_MAILBOX.match(reply)):
             raise RelayError(reply)
         raise Refused(reply, for_good=code >= 500, of_recipient=stage == 1 and not _A_POLICY.match(reply))
 

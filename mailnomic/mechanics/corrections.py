@@ -9,7 +9,7 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.victory import declare_winners
-from mailnomic.engine.words import with_reason
+from mailnomic.engine.words import shortened, with_reason
 from mailnomic.mechanics import players
 
 RULE = Mechanic("corrections", causes=["award", "fine", "confiscation"], serves_law=True)
@@ -38,7 +38,7 @@ def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str
     if name:
         holdings.issue(game, player, goods.kind, 1, "award", name)
     else:
-        holdings.gain(game, player, goods.kind, goods.amount, "award")
+        holdings.gain(game, player, goods.kind, goods.amount, "award", reason=reason)
 
 
 @RULE.command("fine <player> <goods> [: <reason:text>]", by=MODERATOR)
@@ -47,7 +47,7 @@ def fine(game: Game, moderator: Person, player: Player, goods: Goods, reason: st
     held = goods.kind.held_by(player)
     short = f", and had only {held}" if held < (goods.amount or 0) and not goods.kind.negative else ""
     _report(game, player, goods.kind, f"{player} is fined {goods}{short}.", reason)
-    _take(game, player, goods, "fine")
+    _take(game, player, goods, "fine", reason)
 
 
 @RULE.command("confiscate <goods> from <player> [: <reason:text>]", by=MODERATOR)
@@ -56,12 +56,12 @@ def confiscate(game: Game, moderator: Person, player: Player, goods: Goods, reas
     if goods.kind.thing and not goods.kind.held_by(player):
         raise game.refusal(f"{player} has no {goods.kind}.")
     _report(game, player, goods.kind, f"{game.authority} confiscated {goods} from {player}.", reason)
-    _take(game, player, goods, "confiscation")
+    _take(game, player, goods, "confiscation", reason)
 
 
-def _take(game: Game, player: Player, goods: Goods, cause: str) -> None:
+def _take(game: Game, player: Player, goods: Goods, cause: str, reason: str) -> None:
     if goods.thing is None:
-        holdings.lose(game, player, goods.kind, goods.amount or goods.kind.held_by(player), cause)
+        holdings.lose(game, player, goods.kind, goods.amount or goods.kind.held_by(player), cause, reason=reason)
     elif goods.thing.owner == player:
         holdings.destroy(game, goods.thing, cause)
     else:
@@ -74,7 +74,13 @@ def adjust(game: Game, moderator: Person, player: Player, counter: Kind, value: 
     if counter.thing or (value < 0 and not counter.negative):
         raise Unclear(f"{counter} can't be set to {value}.")
     _report(game, player, counter, f"{game.authority} ruled that {player} has {counter.phrase(value)}.", reason)
-    holdings.adjust(game, player, counter, value - counter.held_by(player), "correction")
+    holdings.adjust(
+        game,
+        player,
+        counter,
+        value - counter.held_by(player),
+        f"correction: {shortened(reason, 100)}" if reason else "correction",
+    )
 
 
 @RULE.command("rename <old:anyone> to <new:name>", by=MODERATOR)

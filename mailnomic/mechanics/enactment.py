@@ -5,7 +5,7 @@ from typing import Any
 
 from mailnomic.engine import law
 from mailnomic.engine.entities import Player, Rule, Submission
-from mailnomic.engine.events import Enacted, Event
+from mailnomic.engine.events import Enacted, Event, Unrecorded
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import carry_out
@@ -41,6 +41,24 @@ class Judged(Event, name="judged"):
     verdict: str
 
 
+@RULE.declares
+@dataclass
+class Held(Event, name="held"):
+    player: Player
+    proposal: Submission
+    by: int  # the rule that held it
+
+
+@RULE.declares
+@dataclass
+class Repealing(Unrecorded, name="repealing"):
+    """A proposal is about to repeal a rule. A Proclamation is never put to the other rules."""
+
+    droppable = True
+    rule: Rule
+    by: Submission
+
+
 def require_in_force(game: Game, rule: Rule) -> None:
     if not rule.in_force:
         raise game.refusal(f"{rule} has been repealed.")
@@ -55,12 +73,12 @@ def keeping(game: Game, rule: Rule) -> str:
     return "enforced by the server" if is_enforced(game, rule) else "kept by hand"
 
 
-def judge(game: Game, proposal: Submission) -> None:
-    terms = proposal.verdict or {}
+def judge(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
     event = Judging(proposal.player, proposal, terms.get("status"))
     proposal.held_by = None if game.allows(event) else event.altered_by
     if event.dropped:
-        game.note("held", f"Rule {event.altered_by} holds {proposal} back from judgement.", proposal=proposal)
+        held = Held(proposal.player, proposal, event.altered_by or 0)
+        game.report(held, f"Rule {event.altered_by} holds {proposal} back from judgement.")
     elif event.verdict and proposal.status == "undecided":
         overruled = event.verdict != terms.get("status")
         decide(game, proposal, event.verdict, {"overruled_by": event.altered_by} if overruled else terms)
@@ -97,9 +115,7 @@ def legislate(
 ) -> Rule:
     """Make or change a rule, for a proposal or (with `since` 0) a Proclamation."""
     if rule and change == "repealing":
-        if rule.in_force:
-            game.note("law", f'{rule}, "{rule.title}", is repealed.', number=rule.id)
-            law.repeal(game, rule, since)
+        repeal(game, rule, since)
         carry_out(game, effects, None, since)
         return rule
     if rule is None:
@@ -111,3 +127,10 @@ def legislate(
     game.note("law", f'{rule}, "{rule.title}", {news}. It is {keeping(game, rule)}.', number=rule.id)
     game.announce(Enacted(rule))
     return rule
+
+
+def repeal(game: Game, rule: Rule, since: int) -> None:
+    by = game.state.submissions.get(since)
+    if rule.in_force and (by is None or game.allows_or_tells(Repealing(rule, by), f"kept {rule} from repeal")):
+        game.note("law", f'{rule}, "{rule.title}", is repealed.', number=rule.id)
+        law.repeal(game, rule, since)

@@ -125,7 +125,7 @@ def reopen(game: Game, moderator: Person, proposal: Submission) -> None:
 def pass_judgement(game: Game, _: Judgement) -> None:
     for proposal in game.state.undecided["proposal"]:
         if not game.realm.over and proposal.status == "undecided":
-            enactment.judge(game, proposal)
+            enactment.judge(game, proposal, proposal.verdict or {})
             game.check_wins()
 
 

@@ -41,7 +41,7 @@ def _unmake(game: Game, proposal: Submission, rule: Rule) -> None:
             each.until = until
     if rule.since == proposal.id and rule.in_force:
         game.note("law", f'{rule}, "{rule.title}", is taken back.', number=rule.id)
-        law.repeal(game, rule, 0)
+        law.repeal(game, rule, 0, why)
     for each in laws:
         if each.since == proposal.id or (_rule_of(each) == rule.id and rule.since == proposal.id):
             law.end(game, each, 0)  # for every submission, so that no later reopening revives it

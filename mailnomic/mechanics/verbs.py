@@ -51,10 +51,18 @@ class Verbs:
 
     # Values
 
-    def keep(self, entity: Entity, name: str, value: Any, show: bool | None = None, secret: bool | None = None) -> None:
+    def keep(
+        self,
+        entity: Entity,
+        name: str,
+        value: Any,
+        show: bool | None = None,
+        secret: bool | None = None,
+        lasting: bool = False,
+    ) -> None:
         """Keeps a JSON value (see `events.plain`) under a name that all rules share. None erases it.
 
-        A flag that is None stays as it was, so that a secret isn't let out by forgetting to say so again.
+        A `lasting` one outlives this rule. A flag that is None stays as it was, so no secret is let out by mistake.
         """
         if len(name) > 100:
             raise ValueError("the name of a kept value has at most 100 characters")
@@ -63,7 +71,7 @@ class Verbs:
             return
         old = Mark(name, *entity.values.get(MARK + name, [None, 0, False, False]))
         show, secret = old.show if show is None else show, old.secret if secret is None else secret
-        mark = Mark(name, value, self.rule.id, show, secret)
+        mark = Mark(name, value, 0 if lasting else self.rule.id, show, secret)
         put_mark(entity, mark)
         if show and old.value != value and value is not None:
             whose = "" if isinstance(entity, Realm) else f"{entity}'s "
@@ -94,18 +102,12 @@ class Verbs:
         return event
 
     def vote(
-        self,
-        question: str,
-        voters: list[Player],
-        choices: list[str],
-        days: int,
-        about: Any = None,
-        changeable: bool = False,
+        self, question: str, voters: list[Player], choices: list[str], days: int, about: Any = None, **terms: bool
     ) -> int:
         if not choices or days < 0:
             raise ValueError("a vote needs choices, and days that are 0 or more")
         _require_small(plain(about))
-        return votes.call_vote(self.game, question, voters, choices, days, plain(about), changeable)
+        return votes.call_vote(self.game, question, voters, choices, days, plain(about), **terms)
 
     # Holdings. Each returns how many really moved. Goods with no amount mean all that the player has.
 
@@ -204,6 +206,23 @@ class Verbs:
         if not self._governs(proposal) or proposal.status != "undecided" or too_new:
             return False
         enactment.decide(self.game, proposal, verdict, {"overruled_by": self.rule.id})
+        return True
+
+    def judge(self, proposal: Submission, verdict: str) -> bool:
+        """Like `decide`, but other rules may first hold the proposal or change the verdict."""
+        if verdict not in enactment.VERDICTS:
+            raise ValueError(f"a verdict is {listed(enactment.VERDICTS, 'or')}")
+        if self._governs(proposal) and proposal.status == "undecided":
+            enactment.judge(self.game, proposal, {"status": verdict, "overruled_by": self.rule.id})
+            return proposal.status != "undecided"
+        return False
+
+    def credit(self, proposal: Submission, player: Player) -> bool:
+        """Makes the player its author."""
+        if not self._governs(proposal) or proposal.status != "undecided" or not player.in_play:
+            return False
+        proposal.player_id = player.id
+        self.game.note("credited", f"{proposal} is now {player}'s.", proposal=proposal, player=player)
         return True
 
     def decree(self, line: str, text: str = "") -> None:

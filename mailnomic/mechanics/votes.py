@@ -29,6 +29,7 @@ class Vote(Thing, family="vote"):
     last_day = Field(0)
     about = Field[Any](None)
     changeable = Field[bool | None](None)  # a voter may think again, until the count
+    public = Field[bool | None](None)  # the count says who chose what
 
     @property
     def awaited(self) -> list[Player]:
@@ -47,18 +48,37 @@ class Counted(Event, name="counted"):
     voters: list[Player]
     tally: dict[str, int]
     called_by: int
+    number: int
+    ballots: dict[str, str]  # each voter's name and choice, if the vote is public
 
     def is_for(self, law: Law) -> bool:
         return isinstance(law, Provision) and law.rule_id == self.called_by
 
 
+@RULE.declares
+class Polled(Counted, name="polled"):
+    """The same count, which every rule hears of."""
+
+    journalled = False
+
+    def is_for(self, law: Law) -> bool:
+        return True
+
+
 def call_vote(
-    game: Game, question: str, voters: list[Player], choices: list[str], days: int, about: Any, changeable: bool
+    game: Game,
+    question: str,
+    voters: list[Player],
+    choices: list[str],
+    days: int,
+    about: Any,
+    changeable: bool = False,
+    public: bool = False,
 ) -> int:
     number = game.state.counters["votes"] = game.state.counters.get("votes", 0) + 1
     vote = game.state.create(Vote, number=number, rule=game.state.rule, question=question, choices=choices, about=about)
     vote.voter_ids, vote.last_day = list(dict.fromkeys(voter.id for voter in voters)), game.day + days
-    vote.changeable = changeable or None
+    vote.changeable, vote.public = changeable or None, public or None
     who = listed(voters) if 0 < len(voters) <= 8 else counted(len(voters), "player")
     text = f'Question {number} is put to {who}, who may vote until Day {vote.last_day} ends: "{question}"'
     game.note("vote", text, number=number, choices=choices, people=sorted({voter.person_id for voter in voters}))
@@ -88,7 +108,7 @@ def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
         game.note("voted", f"{voter} voted on question {number}.", player=voter)
         if not vote.awaited:
             _count(game, vote)
-    return f"Its choice, {chosen}, is not published."
+    return f"Its choice, {chosen}, is {'known to rules at the count' if vote.public else 'not published'}."
 
 
 @RULE.on(Dusk)
@@ -100,11 +120,15 @@ def count_those_due(game: Game, _: Dusk) -> None:
 
 def _count(game: Game, vote: Vote) -> None:
     tally = {choice: sum(chosen == choice for _, chosen in vote.cast) for choice in vote.choices}
-    event = Counted(vote.question, vote.about, [game.state.players[id] for id in vote.voter_ids], tally, vote.rule)
+    players = game.state.players
+    ballots = {players[id].name: choice for id, choice in vote.cast} if vote.public else {}
+    voters = [players[id] for id in vote.voter_ids]
+    event = Counted(vote.question, vote.about, voters, tally, vote.rule, vote.number, ballots)
     result = listed(f"{count} for {choice}" for choice, count in tally.items())
     with game.under(vote.rule):
         game.state.remove(vote)
         game.report(event, f'The vote on question {vote.number}, "{vote.question}", ended with {result}.')
+        game.announce(Polled(**event.details()))
 
 
 @RULE.on(Repealed)

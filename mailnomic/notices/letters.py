@@ -160,7 +160,7 @@ def sign_in(name: str, link: str) -> Notice:
 def apology(number: int) -> Notice:
     lines = [
         "Something went wrong in the server while it was dealing with your mail, so none of it has been run.",
-        f"Your mail is not lost. It is kept as number {number}, and the host can run it again once the fault is mended.",
+        f"Your mail is not lost. It is kept as number {number}, and the host can run it once the fault is mended.",
     ]
     return Notice("apology", "", [*map(Text, lines)], has_footer=False)
 

@@ -15,7 +15,7 @@ from mailnomic.files import DATA
 
 log = logging.getLogger("mailnomic.templates")
 BUILT_IN = DATA / "templates"
-_SUFFIXES = {".txt", ".html", ".xml", ".css", ".svg"}
+_SUFFIXES = {".txt", ".html", ".xml", ".css", ".svg", ".js"}
 _NOTICES = {
     f"{name}.txt"
     for name in """announcement apology challenge docket fault notice receipt remark results sign_in tell welcome
@@ -94,7 +94,8 @@ class Templates(Environment):
 
     def report(self, error: Exception) -> None:
         """Of a host's template that failed as it was rendered."""
-        if not isinstance(error, TemplateNotFound):  # or else loading it failed, and that is reported already
+        unloadable = isinstance(error, TemplateNotFound) and (self.loader.folder / str(error.name)).exists()
+        if not unloadable:  # which is reported already
             self.loader.report(_rendering_fault(self.loader.folder, error))
 
     @cached_property

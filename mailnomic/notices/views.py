@@ -19,6 +19,7 @@ from mailnomic.language.patterns import compile_pattern
 from mailnomic.mechanics import judging
 from mailnomic.mechanics.enactment import keeping
 from mailnomic.mechanics.judging import unjudged
+from mailnomic.mechanics.talk import subject_of
 from mailnomic.schedule import Schedule
 from mailnomic.store.addresses import Address
 
@@ -27,7 +28,7 @@ LEADERS = 10
 MAX_HINTS = 4
 NOTHING = "nothing"
 
-__all__ = ["keeping", "shown", "unjudged"]  # these are passed on for the templates
+__all__ = ["keeping", "shown", "subject_of", "unjudged"]  # these are passed on for the templates
 
 
 def standing(game: Game, player: Player, reader: Reader = PUBLIC) -> str:
@@ -233,3 +234,13 @@ def _public_submission(submission: Submission) -> dict[str, Any]:
         name: getattr(submission, name) for name in ("kind", "title", "text", "status", "day", "effects", "comment")
     }
     return {"number": submission.id, "player": submission.player.name} | fields
+
+
+def adopted_text(game: Game, proposal: Submission) -> str:
+    """The words in which it became law, if they are not its own."""
+    rule = game.state.rules.get(proposal.rule_id or 0)
+    if rule is None or proposal.status != "accepted" or proposal.repeals:
+        return ""
+    added = (each["text"] for each in rule.amendments if each["by"] == proposal.id and "text" in each)
+    text = rule.wording if rule.since == proposal.id else next(added, proposal.text)
+    return text if text.split() != proposal.text.split() and not proposal.changes_rules else ""

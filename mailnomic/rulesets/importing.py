@@ -33,7 +33,7 @@ class _Heading(NamedTuple):
 
 def read_ruleset(text: str, ruleset: Ruleset) -> list[FirstRule]:
     """Rules that bear a mechanic's title get that mechanic. Essential mechanics that it lacks are added at the end."""
-    lines = _with_hash_headings(textwrap.dedent(text.replace("\u00a0", " ")).splitlines())
+    lines = _with_hash_headings(_respelt(textwrap.dedent(text.replace("\u00a0", " "))).splitlines())
     mechanics = [rule.mechanic for rule in ruleset.rules if rule.mechanic]
     by_title = {_key(title): m for m in mechanics for title in (m.title, m.known_as) if title}
     headings = _headings(lines, set(by_title))
@@ -42,7 +42,10 @@ def read_ruleset(text: str, ruleset: Ruleset) -> list[FirstRule]:
         number = heading.number if heading.number is not None else rules[-1].number + 1 if rules else 1
         if number < 1 or any(rule.number == number for rule in rules):
             raise BadRuleset(f"line {heading.line + 1} makes a second Rule {number}" if number else "Rule 0 can't be")
-        body = textwrap.dedent("\n".join(lines[heading.line + 1 : end]))
+        below = lines[heading.line + 1 : end]
+        if _goes_on(lines[heading.line], below):
+            heading = heading._replace(title="", opening=heading.opening or heading.title)
+        body = textwrap.dedent("\n".join(below))
         body = re.sub(r"\n\s*([-*_])\1{2,}\s*$", "", f"{heading.opening}\n{body}").strip("\n").rstrip()
         if len(body) > MAX_TEXT:
             raise BadRuleset(f"Rule {number} is longer than {MAX_TEXT:,} characters")
@@ -56,6 +59,24 @@ def read_ruleset(text: str, ruleset: Ruleset) -> list[FirstRule]:
 
 def _key(title: str) -> str:
     return re.sub(r"\W", "", re.sub(r"\(.*?\)", "", fold(title)))
+
+
+def _goes_on(heading: str, below: list[str]) -> bool:
+    """Whether what looks like a title is the first line of a wrapped paragraph."""
+    unfinished = len(heading) > 45 and not heading.lstrip().startswith(("#", "*")) and heading[-1] not in ".:"
+    return unfinished and bool(below and below[0].strip()) and (below[0].lstrip()[0].islower() or len(heading) > 62)
+
+
+def _respelt(text: str) -> str:
+    """Other games' headings become ones that `_LAYOUTS` knows: a wiki's, Agora's, and those numbered like 1.1."""
+    text = re.sub(r"(?m)^(={1,4}) ?([^=\n]+?) ?\1[ \t]*$", lambda found: f"{'#' * len(found[1])} {found[2]}", text)
+    text = re.sub(r"(?mi)^rule (\d+)(?:/\d+)? \(power ?=[^)\n]*\)[ \t]*\n[ \t]*(\S.*)", r"Rule \1: \2", text)
+    if len(re.findall(r"(?m)^\d+\.\d+\.? +\S.{0,60}(?<![.,;])$", text)) > 1 and not re.search(
+        r"(?mi)^(#|rule \d)", text
+    ):
+        text = re.sub(r"(?m)^\d+\.? +\S.{0,60}\n+(?=\d+\.\d)", "", text)  # a section's heading, which is no rule
+        text = re.sub(r"(?m)^(\d+(?:\.\d+)+)\.? +(\S.*)", r"## \2 (\1)", text)
+    return text
 
 
 def _with_hash_headings(lines: list[str]) -> list[str]:

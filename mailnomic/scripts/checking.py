@@ -33,7 +33,7 @@ def inspect(source: str, ruleset: Ruleset) -> dict[str, Any]:
     for line, complaint in _complaints(source, tree):
         raise ScriptError(at_line(source, line, complaint))
     try:
-        manifest = checked(monty.run(source, "_manifest()"))
+        manifest = checked(_manifest_of(source))
         if not 0 < len(manifest["commands"]) + len(manifest["hooks"]) <= MAX_HANDLERS:
             raise ScriptError(f"it must have from 1 to {MAX_HANDLERS} functions marked @command, @on or @before")
         commands = [_command(source, tree, each) for each in manifest["commands"]]
@@ -41,6 +41,13 @@ def inspect(source: str, ruleset: Ruleset) -> dict[str, Any]:
     except (TypeError, ValueError, KeyError) as error:
         raise ScriptError(f"a decorator has a wrong argument: {error}") from None
     return {"source": source, "commands": commands, "hooks": hooks}
+
+
+def _manifest_of(source: str) -> Any:
+    try:
+        return monty.run(source, "_manifest()")
+    except monty.WorkerLost:
+        return monty.run(source, "_manifest()")
 
 
 def _parsed(source: str) -> tuple[str, ast.Module]:
@@ -147,6 +154,20 @@ def _check_arguments(source: str, places: list[tuple[int, ast.FunctionDef]], wan
             raise ScriptError(at_line(source, function.lineno, f"it must take ({', '.join(wanted)})"))
 
 
+def _check_attributes(source: str, function: ast.FunctionDef, event: str, fields: list[str]) -> None:
+    """One that the event lacks would suspend the script later, in the midst of play."""
+    if len(function.decorator_list) > 1 or len(function.args.args) < 2:
+        return
+    name, nodes = function.args.args[1].arg, list(ast.walk(function))
+    if any(isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store) for node in nodes):
+        return
+    for node in nodes:
+        is_read = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and _is_name(node.value, name)
+        if is_read and isinstance(node, ast.Attribute) and node.attr not in (*fields, "drop", "dropped"):
+            has = f"it has {listed(fields)}" if fields else "it has no attributes"
+            raise ScriptError(at_line(source, node.lineno, f'the event "{event}" has no "{node.attr}"; {has}'))
+
+
 def _check_alterations(source: str, function: ast.FunctionDef, event: str, alterable: tuple[str, ...]) -> None:
     """An assignment that the game would never see. A function that serves several events is given the benefit."""
     if len(function.decorator_list) > 1 or len(function.args.args) < 2:
@@ -196,6 +217,7 @@ def _hook(source: str, tree: ast.Module, declared: dict[str, Any], events: dict[
             raise _fault(source, places, f'the event "{name}" has no "{field}"')
     _check_arguments(source, places[:1], ["game", "event"])
     for _, function in places if event else ():
+        _check_attributes(source, function, name, fields_of(event or Event))
         _check_alterations(source, function, name, event.alterable if event and declared["moment"] == BEFORE else ())
     return {"moment": declared["moment"], "event": name, "only": dict(declared["only"])}
 

@@ -1,9 +1,14 @@
-"""Mends everyday Python that the sandbox lacks. Every line stays where it was, so that errors still find theirs."""
+"""Fits a script to the sandbox. Every line stays where it was, so that errors still find theirs."""
 
 import ast
+import builtins
+import symtable
 from collections.abc import Iterator
 from functools import lru_cache
 
+_CLASSES = {"Game", "Person", "Player", "Thing", "Proposal", "Record"}
+_REFLECTIVE = {"eval", "exec", "type", "vars", "dir", "locals", "getattr", "setattr", "hasattr", "delattr", *_CLASSES}
+_PROVIDED = {*vars(builtins), "command", "on", "before", "refuse", *_CLASSES}
 _BUILT_IN_TYPES = ("str", "dict", "list", "int")
 
 
@@ -33,3 +38,37 @@ def _functions_passed(tree: ast.Module) -> Iterator[ast.Attribute]:
 
 def _is_ordering(call: ast.Call) -> bool:
     return getattr(call.func, "id", getattr(call.func, "attr", "")) in ("sorted", "sort", "max", "min", "groupby")
+
+
+@lru_cache(maxsize=256)
+def indented(source: str) -> str:
+    """As the body of a function, whose variables are gone when it returns. Lines inside a string stay as they are."""
+    source = runnable(source)
+    strings = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant | ast.JoinedStr))
+    inside = {line for node in strings for line in range(node.lineno + 1, (node.end_lineno or 0) + 1)}
+    return "\n".join(line if at in inside else f"\t{line}" for at, line in enumerate(source.split("\n"), 1))
+
+
+@lru_cache(maxsize=256)
+def is_self_contained(source: str) -> bool:
+    """Whether it means the same inside a function, can't reach what scripts share, and spells out what it reads.
+
+    Such a script may share an interpreter, and be sent only the attributes that it names. Any other gets its own.
+    """
+    tree = ast.parse(source)
+    if any(isinstance(node, ast.Global | ast.MatchClass | ast.ClassDef) for node in ast.walk(tree)):
+        return False
+    tests = (
+        node for node in ast.walk(tree) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "isinstance"
+    )
+    harmless = {node.args[1] for node in tests if len(node.args) == 2}
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in harmless}
+    symbols = symtable.symtable(source, "script", "exec").get_symbols()
+    own = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    private = any(name.startswith("_") and name != "_" for name in names | own | attributes_in(source))
+    return not (private or names & _REFLECTIVE or own & _PROVIDED or "format" in attributes_in(source))
+
+
+@lru_cache(maxsize=256)
+def attributes_in(source: str) -> frozenset[str]:
+    return frozenset(node.attr for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute))

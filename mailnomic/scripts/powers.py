@@ -1,14 +1,18 @@
 """What a script can ask of the game: the host's half of the API in `prelude.py`. It checks arguments for `Verbs`."""
 
+from itertools import islice
 from typing import Any
 
 from mailnomic.engine.entities import Entity, Person, Player, Provision, Rule, Submission, Thing
+from mailnomic.engine.events import plain
 from mailnomic.engine.facts import PUBLIC
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
+from mailnomic.engine.marks import marks_on
 from mailnomic.engine.words import fold, listed
 from mailnomic.language import effects
 from mailnomic.mechanics import enactment
+from mailnomic.mechanics.proclaiming import Directive
 from mailnomic.mechanics.verbs import Verbs
 from mailnomic.scripts.values import Record, as_a, as_text, as_whole, score_attributes
 
@@ -16,7 +20,7 @@ MAX_HISTORY = 1000
 STATUSES = ("undecided", *enactment.VERDICTS, "replaced")
 
 
-def keep(verbs: Verbs, entity: Entity, name: str, value: Any, show: Any, secret: Any) -> None:
+def keep(verbs: Verbs, entity: Entity, name: str, value: Any, show: Any, secret: Any, lasting: bool) -> None:
     if isinstance(entity, Thing) and name in entity.public_fields:
         value = as_a(bool, value) if isinstance(entity.defaults[name], bool) else as_whole(value)
         if value < 0:
@@ -25,7 +29,8 @@ def keep(verbs: Verbs, entity: Entity, name: str, value: Any, show: Any, secret:
     elif isinstance(entity, Player) and name.lower() in (*score_attributes(verbs.game), "conscious", "exalted"):
         raise ValueError(f'set keeps values of your own, and "{name}" is the game\'s; use a method such as gain')
     else:
-        verbs.keep(entity, name, value, *(None if flag is None else bool(flag) for flag in (show, secret)))
+        show, secret = (None if flag is None else bool(flag) for flag in (show, secret))
+        verbs.keep(entity, name, value, show, secret, lasting)
 
 
 class Powers:
@@ -57,11 +62,29 @@ class Powers:
     def people(self) -> list[Person]:
         return self._verbs.people()
 
-    def proposals(self, player: Any, status: Any) -> list[Submission]:
+    def proposals(self, player: Any, status: Any, last: Any) -> list[Submission]:
         if status not in (None, *STATUSES):
             raise ValueError(f"a status is {listed(STATUSES, 'or')}")
-        proposals = (each for _, each in sorted(self._game.state.submissions.items()) if each.kind == "proposal")
-        return [each for each in proposals if player in (None, each.player) and status in (None, each.status)]
+        state = self._game.state
+        if player is not None:
+            candidates = state.submissions_by_player[as_a(Player, player).id]
+        elif status == "undecided":
+            candidates = state.undecided["proposal"]
+        else:
+            candidates = [state.submissions[number] for number in sorted(state.submissions)]
+        found = (each for each in reversed(candidates) if each.kind == "proposal" and status in (None, each.status))
+        return list(islice(found, None if last is None else as_whole(last)))[::-1]
+
+    def directives(self) -> list[Record]:
+        return [Record(text=each.text, day=each.day) for each in self._game.state.every(Directive)]
+
+    def kinds(self, family: Any) -> list[str]:
+        return [kind.name for kind in self._game.rulebook.kinds.values() if family in (None, kind.family)]
+
+    def set_on_rule(self, number: Any, name: Any, value: Any) -> None:
+        if (rule := self._game.state.rules.get(as_whole(number))) is None:
+            raise ValueError(f"there is no Rule {number}")
+        self._verbs.keep(rule, as_text(name), plain(value))
 
     def things(self, what: Any) -> list[Thing]:
         kind = None if what in ("weapon", "item", "title") else self._kind(what)
@@ -75,7 +98,14 @@ class Powers:
     def rules(self) -> list[Record]:
         def viewed(rule: Rule) -> Record:
             source = self._game.state.submissions.get(rule.since)
-            return Record(number=rule.id, title=rule.title, text=rule.text, day=rule.day, proposal=source)
+            return Record(
+                number=rule.id,
+                title=rule.title,
+                text=rule.text,
+                day=rule.day,
+                proposal=source,
+                kept={mark.name: mark.value for mark in marks_on(rule)},
+            )
 
         return [viewed(rule) for _, rule in sorted(self._game.state.rules.items()) if rule.in_force]
 
@@ -84,14 +114,17 @@ class Powers:
             raise ValueError(f'no setting is called "{name}"')
         return self._game.rulebook.value_named(name)
 
-    def history(self, event: Any, days: Any) -> list[Record]:
+    def history(self, event: Any, days: Any, last: Any) -> list[Record]:
         known = self._game.ruleset.events.get(as_text(event))
         if not (known.journalled if known else event[:1].isupper()):
             raise ValueError(f'no history is kept of "{event}"')
-        today = self._game.day
-        span = None if days is None else range(max(0, today - as_a(int, days) + 1), today + 1)
-        notes = [note for note in self._game.notes(as_text(event), span) if PUBLIC.may_know(note.audience)]
-        return [Record(note.new, day=note.day) for note in notes[-MAX_HISTORY:]]
+        today, count = self._game.day, MAX_HISTORY if last is None else max(1, min(as_whole(last), MAX_HISTORY))
+        if days is None:
+            notes = self._game.latest_notes(event, count)
+        else:
+            span = range(max(0, today - as_a(int, days) + 1), today + 1)
+            notes = [note for note in self._game.notes(event, span) if PUBLIC.may_know(note.audience)]
+        return [Record(note.new, day=note.day) for note in notes[-count:]]
 
     # Chance, and telling
 
@@ -111,11 +144,15 @@ class Powers:
         event = self._verbs.emit(as_text(name), as_a(dict, data))
         return Record(event.data, dropped=event.dropped)
 
-    def vote(self, question: Any, voters: Any, choices: Any, days: Any, about: Any) -> int:
+    def vote(
+        self, question: Any, voters: Any, choices: Any, days: Any, about: Any, changeable: Any, public: Any
+    ) -> int:
         ballots = (each.in_play[:1] if isinstance(each, Person) else [each] for each in as_a(list, voters))
         voters = [as_a(Player, voter) for ballot in ballots for voter in ballot]
         choices = [as_text(choice)[:100] for choice in as_a(list, choices)]
-        return self._verbs.vote(as_text(question), voters, choices, as_a(int, days), about)
+        return self._verbs.vote(
+            as_text(question), voters, choices, as_a(int, days), about, changeable=bool(changeable), public=bool(public)
+        )
 
     # Holdings
 
@@ -169,6 +206,12 @@ class Powers:
 
     def decide(self, proposal: Any, verdict: Any) -> bool:
         return self._verbs.decide(as_a(Submission, proposal), verdict)
+
+    def judge(self, proposal: Any, verdict: Any) -> bool:
+        return self._verbs.judge(as_a(Submission, proposal), verdict)
+
+    def credit(self, proposal: Any, player: Any) -> bool:
+        return self._verbs.credit(as_a(Submission, proposal), as_a(Player, player))
 
     def decree(self, line: Any, text: Any) -> None:
         self._verbs.decree(as_text(line), as_text(text or ""))

@@ -7,6 +7,11 @@ answers with fresh views of whatever changed.
 _commands, _hooks, _objects, _marks, _spellings = [], [], {}, {}, {}
 
 
+def _forget():
+    for each in (_commands, _hooks, _objects, _marks, _spellings):
+        each.clear()
+
+
 def command(pattern, by="player", help="", text=False):
     def declare(function):
         _commands.append((function, {"pattern": pattern, "by": by, "help": help, "text": text}))
@@ -56,9 +61,11 @@ def _written():
 
 def _receive(answer):
     _spellings.update(answer["spellings"])
-    for reference, view in answer["views"]:
-        target = _in(reference)
-        for name, value in view.items():
+    for reference, plain, packed in answer["views"]:
+        target = _object(reference)
+        for name, value in plain.items():
+            setattr(target, name, value)
+        for name, value in packed.items():
             setattr(target, name, _in(value))
     return _in(answer["value"])
 
@@ -74,9 +81,13 @@ def _in(value):
         return Record(_in(value["fields"]))
     if value["$"] in _COLLECTIONS:
         return _COLLECTIONS[value["$"]](_in(value["items"]))
-    key = (value["$"], value["id"])
+    return _object(value)
+
+
+def _object(reference):
+    key = (reference["$"], reference["id"])
     if key not in _objects:
-        _objects[key] = _CLASSES[value["$"]](value)
+        _objects[key] = _CLASSES[key[0]](reference)
     return _objects[key]
 
 
@@ -138,11 +149,11 @@ class _Object:
         value = self._kept.get(name)
         return default if value is None else _in(_out(value))
 
-    def set(self, name, value, show=None, secret=None):
+    def set(self, name, value, show=None, secret=None, lasting=False):
         self._kept[name] = _in(_out(value))
-        earlier = _marks.get((self, name), [None, None])[-2:]
+        earlier = _marks.get((self, name), [None, None, None])[-3:]
         flags = [earlier[0] if show is None else show, earlier[1] if secret is None else secret]
-        _marks[(self, name)] = [self._reference, name, _out(value), *flags]
+        _marks[(self, name)] = [self._reference, name, _out(value), *flags, lasting]
 
 
 class Game(_Object):
@@ -152,8 +163,17 @@ class Game(_Object):
     def people(self):
         return _ask("people")
 
-    def proposals(self, status=None):
-        return _ask("proposals", None, status)
+    def proposals(self, status=None, last=None):
+        return _ask("proposals", None, status, last)
+
+    def directives(self):
+        return _ask("directives")
+
+    def kinds(self, family=None):
+        return _ask("kinds", family)
+
+    def set_on_rule(self, number, name, value):
+        _ask("set_on_rule", number, name, value)
 
     def things(self, what):
         return _ask("things", what)
@@ -167,8 +187,8 @@ class Game(_Object):
     def setting(self, name):
         return _ask("setting", name)
 
-    def history(self, event, days=None):
-        return _ask("history", event, days)
+    def history(self, event, days=None, last=None):
+        return _ask("history", event, days, last)
 
     def roll(self, low, high, secret=False):
         return _ask("roll", low, high, secret)
@@ -183,8 +203,10 @@ class Game(_Object):
     def emit(self, event, **data):
         return _ask("emit", event, data)
 
-    def vote(self, question, voters, choices=("yes", "no"), days=1, about=None):
-        return _ask("vote", str(question), list(voters), [str(each) for each in choices], days, about)
+    def vote(self, question, voters, choices=("yes", "no"), days=1, about=None, changeable=False, public=False):
+        return _ask(
+            "vote", str(question), list(voters), [str(each) for each in choices], days, about, changeable, public
+        )
 
     def exalt(self, player):
         return _ask("exalt", player)
@@ -212,8 +234,8 @@ class Player(_Object):
         kind = what if what in (None, "weapon", "item", "title") else _kind(what)
         return [thing for thing in self._things if kind in (None, thing._kind, thing._family)]
 
-    def proposals(self, status=None):
-        return _ask("proposals", self, status)
+    def proposals(self, status=None, last=None):
+        return _ask("proposals", self, status, last)
 
     def gain(self, amount, what=None, name=None):
         return _ask("gain", self, *_amount_of(amount, what), name)
@@ -251,6 +273,12 @@ class Thing(_Object):
 class Proposal(_Object):
     def decide(self, verdict):
         return _ask("decide", self, verdict)
+
+    def judge(self, verdict):
+        return _ask("judge", self, verdict)
+
+    def credit(self, player):
+        return _ask("credit", self, player)
 
     def reopen(self):
         return _ask("reopen", self)

@@ -16,11 +16,13 @@ from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import Miss
 from mailnomic.mechanics.verbs import Verbs
 from mailnomic.scripts import checking, filters, monty
+from mailnomic.scripts.dialect import attributes_in, is_self_contained
 from mailnomic.scripts.monty import ScriptError
 from mailnomic.scripts.powers import Powers, keep
 from mailnomic.scripts.values import Record, Window, as_text, checked, resolved
 
 MAX_SECONDS_IN_ALL = 5.0  # for one call with all that it sets off
+TRIES = 3
 MAX_MARKS = 10_000
 MAX_PRINTED = 1000
 _MISTAKES = (TypeError, ValueError, KeyError, AttributeError, IndexError)
@@ -33,7 +35,8 @@ class Sandbox:
 
     def inspect(self, game: Game, source: str) -> dict[str, Any]:
         try:
-            return checking.inspect(source, game.ruleset)
+            with game.timed():
+                return checking.inspect(source, game.ruleset)
         except ScriptError as error:
             raise Unclear(sentence(f"The script has a mistake: {error}")) from None
 
@@ -116,7 +119,7 @@ class _Call:
     ) -> None:
         self.sandbox, self.game, self.script = sandbox, game, script
         self.header = {"sort": sort, "index": index, "alterable": list(alterable)}
-        self.window, self.powers = Window(game, script.rule_id), Powers(game, script)
+        self.powers, self.host_calls = Powers(game, script), 0
         self.printed = ""  # in a trial, which has no secret to let out
         self.stopped_by: BaseException | None = None  # the script may catch what it is sent, but this still stands
 
@@ -129,8 +132,8 @@ class _Call:
             return False
         running.append(self.script)
         try:
-            with self.game.whole():
-                self._run(args, take_result)
+            with self.game.timed():
+                self._run_with_retries(args, take_result)
         except ScriptError as error:
             self.game.faults.setdefault(self.script, str(error))
             return False
@@ -140,11 +143,26 @@ class _Call:
                 self.game.note("printed", f"The script printed: {storable(self.printed).rstrip()}")
         return True
 
+    def _run_with_retries(self, args: list[Any], take_result: Callable[[Any], object]) -> None:
+        """A worker that ends every time is the script's doing."""
+        for tries_left in reversed(range(TRIES)):
+            try:
+                with self.game.whole():
+                    self._run(args, take_result)
+                return
+            except monty.WorkerLost:
+                if not tries_left:
+                    raise
+
     def _run(self, args: list[Any], take_result: Callable[[Any], object]) -> None:
         self._require_room()
+        source = self.script.value["source"]
+        self.window = Window(
+            self.game, self.script.rule_id, attributes_in(source) if is_self_contained(source) else None
+        )
         call = self.header | self.window.answer([self.game.realm, *args], [])
         try:
-            result = monty.run(self.script.value["source"], "_run(_call)", call, self._answer, self._print)
+            result = monty.run(source, "_run(_call)", call, self._answer, self._print)
         finally:
             if self.stopped_by:
                 raise self.stopped_by from None
@@ -177,6 +195,9 @@ class _Call:
 
     def _answer(self, name: Any, args: Any, marks: Any) -> dict[str, Any]:
         self._out_of_time()
+        self.host_calls += 1
+        if self.host_calls > monty.MAX_HOST_CALLS:
+            self.game.faults.setdefault(self.script, f"it called on the game more than {monty.MAX_HOST_CALLS:,} times")
         if not self.stopped_by and self.script in self.game.faults:
             self.stopped_by = ScriptError()
         if self.stopped_by:
@@ -198,6 +219,6 @@ class _Call:
     def _keep(self, marks: Any) -> None:
         if len(marks) > MAX_MARKS:
             raise ValueError(f"it set more than {MAX_MARKS:,} values at once")
-        for reference, name, value, show, secret in marks:
+        for reference, name, value, show, secret, lasting in marks:
             if entity := resolved(self.game, checked(reference)):
-                keep(Verbs(self.game, self.script), entity, as_text(name), checked(value), show, secret)
+                keep(Verbs(self.game, self.script), entity, as_text(name), checked(value), show, secret, bool(lasting))

@@ -1,6 +1,9 @@
 """What crosses into and out of the sandbox. Nothing that a script sends is trusted until it has passed here."""
 
 import math
+from collections.abc import Callable
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from mailnomic.engine.entities import Entity, Person, Player, Realm, Rule, Submission, Thing
@@ -14,6 +17,14 @@ from mailnomic.language.message import MAX_TEXT
 
 T = TypeVar("T")
 _VIEWED = {cls.table for cls in (Realm, Person, Player, Thing, Submission)}
+_AS_THEY_ARE = {
+    Realm.table: ["day"],
+    Person.table: ["name"],
+    Player.table: ["name", "person", "day", "conscious", "exalted", "in_play"],
+    Thing.table: ["name"],
+    Submission.table: ["kind", "title", "text", "player", "day", "status", "comment", "paid"],
+}
+_PLAIN = (str, int, float, type(None))
 _PACKED = ("tuple", "set", "pairs", "record")  # what JSON lacks, which crosses as a dict with that under "$"
 
 
@@ -85,25 +96,37 @@ class Record(dict[str, Any]):
     """Reaches the script as an object with these attributes."""
 
 
+@lru_cache(maxsize=256)
+def _with_private(attributes: frozenset[str]) -> frozenset[str]:
+    """With those that the prelude's methods read."""
+    needs = {"get": ["_kept"], "set": ["_kept"], "count": ["_held"], "things": ["_things", "_kind", "_family"]}
+    return attributes.union(["person"] * ("tell" in attributes), *(needs[name] for name in needs if name in attributes))
+
+
 class Window:
     """One call's view of the game. Each entity is sent when first mentioned, and again whenever it changes."""
 
-    def __init__(self, game: Game, rule: int | None) -> None:
-        self.game, self.rule = game, rule
+    def __init__(self, game: Game, rule: int | None, attributes: frozenset[str] | None = None) -> None:
+        """`attributes` are all that the script could read, if that is known."""
+        self.game, self.rule, self.wanted = game, rule, attributes and _with_private(attributes)
         self.sent: set[Entity] = set()
         self.due: list[Entity] = []
         self.law_changes = -1
+        self._readers: dict[str, list[tuple[str, Callable[[Any], Any]]]] = {}
 
     def answer(self, value: Any, facts: list[Fact]) -> dict[str, Any]:
         spellings = {}
         if self.law_changes != self.game.state.law_changes:
             self.law_changes, self.due = self.game.state.law_changes, list(self.sent)
-            spellings = {word: kind.key for kind in self.game.rulebook.kinds.values() for word in kind.spellings}
+            kinds = self.game.rulebook.kinds.values() if self._wants("_held") or self._wants("_things") else ()
+            spellings = {word: kind.key for kind in kinds for word in kind.spellings}
         self.due += {entity for fact in facts for entity in self._touched(fact) if entity in self.sent}
         value, views = self._pack(value), []
         while self.due:
             entity = self.due.pop()
-            views.append([{"$": entity.table, "id": entity.id}, self._pack(self._view(entity))])
+            view = self._view(entity)
+            packed = {name: self._pack(view.pop(name)) for name in list(view) if not isinstance(view[name], _PLAIN)}
+            views.append([{"$": entity.table, "id": entity.id}, view, packed])
         return {"value": value, "views": views, "spellings": spellings}
 
     def _touched(self, fact: Fact) -> list[Entity | None]:
@@ -116,7 +139,7 @@ class Window:
         return [state.tables[fact.subject].get(fact.entity), *(state.players.get(id) for id in owners)]
 
     def _pack(self, value: Any) -> Any:
-        if value is None or isinstance(value, str | int | float):
+        if isinstance(value, _PLAIN):
             return value
         if isinstance(value, Rule):
             return value.id
@@ -134,29 +157,37 @@ class Window:
             return {"$": "record", "fields": fields} if isinstance(value, Record) else fields
         return [self._pack(each) for each in value] if isinstance(value, list) else value.name
 
-    def _view(self, entity: Entity) -> dict[str, Any]:
-        kept = {mark.name: mark.value for mark in marks_on(entity)}
-        if isinstance(entity, Thing):
-            kept |= {field: getattr(entity, field) for field in entity.public_fields}
-        return {"_label": str(entity), "_kept": kept} | self._attributes(entity)
+    def _wants(self, name: str) -> bool:
+        return self.wanted is None or name in self.wanted
 
-    def _attributes(self, entity: Entity) -> dict[str, Any]:
+    def _view(self, entity: Entity) -> dict[str, Any]:
+        if entity.table not in self._readers:
+            self._readers[entity.table] = [each for each in self._attributes(entity).items() if self._wants(each[0])]
+        return {"_label": str(entity)} | {name: read(entity) for name, read in self._readers[entity.table]}
+
+    def _attributes(self, entity: Entity) -> dict[str, Callable[[Any], Any]]:
         game = self.game
+        readers: dict[str, Callable[[Any], Any]] = {name: attrgetter(name) for name in _AS_THEY_ARE[entity.table]}
         if isinstance(entity, Player):
-            held = {kind.key: count for kind in game.rulebook.kinds.values() if (count := kind.held_by(entity))}
-            names = ["name", "person", "day", "conscious", "exalted", "in_play"]
-            return {name: getattr(entity, name) for name in names} | {
-                **dict.fromkeys(score_attributes(game), entity.score),
-                "_held": held,
-                "_things": entity.things,
+            readers |= dict.fromkeys(score_attributes(game), attrgetter("score")) | {"_things": attrgetter("things")}
+            readers["_held"] = lambda player: {
+                k.key: n for k in game.rulebook.kinds.values() if (n := k.held_by(player))
             }
-        if isinstance(entity, Thing):
-            kind = game.rulebook.kinds.get(entity.kind)
-            owner = game.state.players.get(entity.owner_id or 0)
-            return {"what": kind, "_kind": entity.kind, "_family": entity.family, "name": entity.name, "owner": owner}
-        if isinstance(entity, Submission):
-            names = ["kind", "title", "text", "player", "day", "status", "comment"]
-            return {"number": entity.id} | {name: getattr(entity, name) for name in names}
-        if isinstance(entity, Person):
-            return {"name": entity.name}
-        return {"day": game.day, "emperor": game.moderator, "scribe": game.clerk, "rule": self.rule}
+        elif isinstance(entity, Thing):
+            readers |= {"_kind": attrgetter("kind"), "_family": attrgetter("family")}
+            readers["what"] = lambda thing: game.rulebook.kinds.get(thing.kind)
+            readers["owner"] = lambda thing: game.state.players.get(thing.owner_id or 0)
+        elif isinstance(entity, Submission):
+            readers["number"] = attrgetter("id")
+        elif isinstance(entity, Realm):
+            readers |= {
+                "emperor": lambda _: game.moderator,
+                "scribe": lambda _: game.clerk,
+                "rule": lambda _: self.rule,
+            }
+        return readers | {"_kept": _kept}
+
+
+def _kept(entity: Entity) -> dict[str, Any]:
+    own = {name: getattr(entity, name) for name in entity.public_fields} if isinstance(entity, Thing) else {}
+    return {mark.name: mark.value for mark in marks_on(entity)} | own

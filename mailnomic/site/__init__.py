@@ -1,1 +1,1 @@
-"""The Scribe's site: static pages that need no JavaScript, no server and nothing from another host."""
+"""The game's site: static pages that need no server and nothing from another host. Only the search has JavaScript."""

@@ -1,4 +1,4 @@
-"""The geometry of the chart of Groats by Day. The template draws it."""
+"""The geometry of the chart of scores by Day. The template draws it."""
 
 import math
 from dataclasses import dataclass
@@ -25,23 +25,23 @@ def _step(span: int) -> int:
 
 
 def chart_of(balances: dict[Player, dict[int, int]], today: int) -> Chart:
-    most = max([5, *(groats for by_day in balances.values() for groats in by_day.values())])
-    rise = _step(most)
-    top = math.ceil(most / rise) * rise
-    left = DIGIT_WIDTH * (len(str(top)) + 1)
+    scores = [0, 5, *(score for by_day in balances.values() for score in by_day.values())]
+    rise = _step(max(scores) - min(scores))
+    top, bottom = math.ceil(max(scores) / rise) * rise, math.floor(min(scores) / rise) * rise
+    left = DIGIT_WIDTH * (max(len(str(top)), len(str(bottom))) + 1)
 
     def x(day: int) -> float:
         return round(left + (WIDTH - left - RIGHT) * day / today, 1)
 
-    def y(groats: int) -> float:
-        return round(HEIGHT - BOTTOM - (HEIGHT - BOTTOM - TOP) * groats / top, 1)
+    def y(score: int) -> float:
+        return round(HEIGHT - BOTTOM - (HEIGHT - BOTTOM - TOP) * (score - bottom) / (top - bottom), 1)
 
     lines = []
     for player, by_day in balances.items():
-        points, groats = [], 0
+        points, score = [], 0
         for day in range(max(0, min(by_day, default=today) - 1), today + 1):
-            groats = by_day.get(day, groats)
-            points.append(f"{x(day)},{y(groats)}")
+            score = by_day.get(day, score)
+            points.append(f"{x(day)},{y(score)}")
         lines.append((player, " ".join(points)))
     across = [(x(day), day) for day in range(_step(today), today + 1, _step(today))]
-    return Chart(lines, across, [(y(groats), groats) for groats in range(0, top + 1, rise)], left)
+    return Chart(lines, across, [(y(score), score) for score in range(bottom, top + 1, rise)], left)

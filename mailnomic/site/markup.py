@@ -16,7 +16,8 @@ from mailnomic.engine.state import State
 SUBMISSIONS_PER_PAGE = 50
 LONGEST_LINE = 100  # in characters, on a wide screen
 _MENTION = re.compile(r"\b(?:[Rr]ule\s(\d{1,9})|(?:P|Point of Order )(\d{1,9}))\b(?!@|\S*@)")
-_HARD_WRAP = re.compile(r"\n(?<=[^\n]{50}[^\s:]\n)(?=[^\W\d_]|\()")
+# Mail clients break a line at about 72 columns. A break before "(b)" or "2." is the writer's own.
+_HARD_WRAP = re.compile(r"(?m)^(?=.{55,79}$)(.*[^\s:.!?;])\n(?=[^\W\d_]|\()(?!\(?\w{1,4}[.)]\s)")
 
 
 def page_of(submission: int) -> int:
@@ -24,7 +25,7 @@ def page_of(submission: int) -> int:
 
 
 @pass_context
-def linked(context: Context, text: str) -> Markup:
+def linked(context: Context, text: object, proposals: bool = True) -> Markup:
     """With mentions of rules and proposals as links, and the line breaks that a mail client put in taken out."""
     state: State = context["game"].state
 
@@ -32,11 +33,19 @@ def linked(context: Context, text: str) -> Markup:
         rule, submission = (int(number or 0) for number in mention.groups())
         if rule in state.rules:
             return f'<a href="{context["root"]}rules.html#rule-{rule}">{mention[0]}</a>'
-        if submission in state.submissions:
+        if submission in state.submissions and proposals:
             return f'<a href="{context["root"]}proposals/{page_of(submission)}.html#p{submission}">{mention[0]}</a>'
+        if rule or proposals:
+            context.get("awaited", set()).add(f"rules {rule}" if rule else f"submissions {submission}")
         return mention[0]
 
-    return Markup(_MENTION.sub(link, str(escape(_HARD_WRAP.sub(" ", str(text))))))
+    return Markup(_MENTION.sub(link, str(escape(_HARD_WRAP.sub(r"\1 ", str(text))))))
+
+
+def has_come(awaited: str, state: State) -> bool:
+    """Whether something that a page mentions, and could not link to, now exists."""
+    table, _, number = awaited.partition(" ")
+    return int(number) <= state.realm.day if table == "days" else int(number) in state.tables[table]
 
 
 def difference(old: str, new: str) -> Markup:

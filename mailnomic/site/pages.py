@@ -1,93 +1,125 @@
 """Each page of the site: its path, its template, and what goes into it."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from jinja2 import Environment
 from markupsafe import Markup
 
 from mailnomic.app.service import Snapshot
-from mailnomic.engine import law
-from mailnomic.engine.entities import Player, Submission
+from mailnomic.config import Config
+from mailnomic.engine.entities import Player
 from mailnomic.engine.facts import Fact
-from mailnomic.engine.rulebook import SCRIPT
+from mailnomic.mail.addresses import GameAddress
+from mailnomic.mechanics import talk
 from mailnomic.mechanics.proclaiming import Directive
+from mailnomic.mechanics.talk import Remark
 from mailnomic.notices import views
 from mailnomic.notices.day_summary import summary_of
-from mailnomic.rulesets.game21 import exaltation
 from mailnomic.site.changes import Changes
 from mailnomic.site.chart import MAX_LINES, chart_of
+from mailnomic.site.law_pages import LawPages
 from mailnomic.site.markup import SUBMISSIONS_PER_PAGE, page_of
+from mailnomic.site.page import Page, search_index
 from mailnomic.store.journal import Journal
 
 LEDGER_PAGE = 200
 OPEN_DAY_NOTES = 100  # until it closes, a Day's gazette shows only its latest news
-FEED_DAYS = 30
-
-
-class Page(NamedTuple):
-    path: str
-    template: str | None  # None for a page that is to be removed
-    context: dict[str, Any]
+FEED_DAYS, FEED_NOTES = 30, 200
 
 
 @dataclass
 class Memory:
     """What is kept from one publishing to the next, so that a move costs little however large the game."""
 
-    headlines: dict[str, list[str]] = field(default_factory=dict)  # each closed Day's, with its time
-    series: dict[int, dict[int, int]] = field(default_factory=dict)  # each charted player's Groats by Day
+    headlines: dict[str, str] = field(default_factory=dict)  # each closed Day's
+    editions: dict[int, int] = field(default_factory=dict)  # for each Day, the last before it that changed the law
+    series: dict[int, dict[int, int]] = field(default_factory=dict)  # each charted player's score by Day
     scores: dict[int, tuple[object, Markup]] = field(default_factory=dict)  # each person's rows, and what they rest on
 
 
 class Pages:
-    def __init__(self, snapshot: Snapshot, folder: Path, templates: Environment, memory: Memory) -> None:
-        self.game, self.state, self.journal = snapshot.game, snapshot.game.state, Journal(snapshot.connection)
+    def __init__(
+        self, snapshot: Snapshot, journal: Journal, folder: Path, templates: Environment, memory: Memory, config: Config
+    ) -> None:
+        self.game, self.state, self.journal = snapshot.game, snapshot.game.state, journal
         self.folder, self.templates, self.memory, self.headlines = folder, templates, memory, memory.headlines
-        self.day_began = datetime.fromtimestamp(int(snapshot.head.day_began), UTC).isoformat()
-        self.undone = self.game.undone()
+        self.address, self.zone = GameAddress(config.game.address), config.schedule.zone
+        self.founded_at, self.undone = snapshot.head.founded_at, self.game.undone()
 
-    def changed_by(self, changes: Changes, afresh: bool) -> Iterator[Page]:
+    def changed_by(self, changes: Changes) -> Iterator[Page]:
         """The most read come first, as making them all takes seconds in a large game."""
-        yield from (Page(name, name, {}) for name in ("style.css", "seal.svg") if afresh)
+        yield from (Page(name, name, {}) for name in ("style.css", "seal.svg", "search.js") if changes.is_total)
         yield from (self._front(), self._scores(changes))
         if changes.law:
-            yield from self._law(changes.days)
+            yield from self._law.pages(changes.days, self._remarks)
+            rules = [(f"rules.html#rule-{r.id}", f"{r}: {r.title}", r.text) for r in views.rules_in_force(self.game)]
+            yield search_index("rules", rules, self.address)
         if changes.logs:
             yield from self._proposals(changes.logs)
-        yield from (self._day(day) for day in sorted(changes.days, reverse=True) if 0 < day <= self.game.day)
+        if changes.talk:
+            yield Page(
+                "talk.html", "talk.html", {"latest": talk.remarks_in(self.game, self.journal.latest("remark", 100))}
+            )
+        for day in sorted(changes.days, reverse=True):
+            yield from self._day(day) if 0 < day <= self.game.day else ()
         if changes.calendar:
-            yield from self._undone_days()
             yield from self._calendar()
-        for id in sorted(changes.players):
-            yield from self._player(id, afresh=id in changes.renamed)
+        if changes.calendar or changes.logs:
+            yield Page("search.html", "search.html", {"logs": self._logs, "closed": len(self.headlines)})
+        for id in sorted(changes.players & self.state.players.keys()):
+            yield from self._player(id, afresh=changes.is_total)
+
+    @cached_property
+    def _law(self) -> LawPages:
+        return LawPages(self.game, self.journal, self.undone)
+
+    @cached_property
+    def _remarks(self) -> dict[str, list[Remark]]:
+        threads = defaultdict(list)
+        for remark in talk.remarks_in(self.game, self.journal.notes("remark", None)):
+            threads[remark.thread].append(remark)
+        return threads
+
+    @cached_property
+    def _logs(self) -> list[int]:
+        return sorted({1, *map(page_of, self.state.submissions)})
+
+    @cached_property
+    def _dates(self) -> dict[int, datetime]:
+        """When each Day began. Release 1.0 kept no record of that."""
+        began = {1: self.founded_at} | {note.new["began"]: note.new["at"] for note in self.journal.notes("dated", None)}
+        return {day: datetime.fromtimestamp(int(time), self.zone) for day, time in began.items()}
+
+    def _date(self, day: int) -> str:
+        return f"{began:%A} {began.day} {began:%B %Y}" if (began := self._dates.get(day)) else ""
 
     def _standing_notes(self, notes: list[Fact]) -> list[Fact]:
         return [note for note in notes if note.act not in self.undone]
 
     def _front(self) -> Page:
         today = self.game.day
-        notes = self.journal.latest_notes(today, 40)
+        notes = self.journal.latest_news(today, 40)
         if len(notes) < 40:
-            notes = self.journal.latest_notes(today - 1, 40) + notes
+            notes = self.journal.latest_news(today - 1, 40) + notes
         news = views.told(self._standing_notes(notes))[::-1][:12]
         context = {"news": news, "directives": self.state.every(Directive), "leaders": views.leaders(self.game, 5)}
         return Page("index.html", "index.html", context)
 
     def _scores(self, changes: Changes) -> Page:
-        game, ruled = self.game, self.game.in_force(exaltation.RULE)
+        game, ruled = self.game, self.game.rulebook.goal
         people = [(person, players) for person in views.members(game) if (players := person.players)]
         people.sort(key=lambda each: (-sum([p.exalted for p in each[1]]), -sum([p.score for p in each[1]])))
         charted = heapq.nlargest(MAX_LINES, (p for _, own in people for p in own), key=lambda p: (p.score, -p.id))
-        needed = cache(partial(exaltation.groats_needed, game))
+        needed = cache(partial(ruled.needed, game)) if ruled else None
         rows = []
         for person, players in people:
-            goals = {player.id: needed(player.score) if ruled and player.in_play else None for player in players}
+            goals = {player.id: needed(player.score) if needed and player.in_play else None for player in players}
             if self.memory.scores.get(person.id, [None])[0] != goals or not changes.players.isdisjoint(goals):
                 html = self.templates.get_template("site/score.html").render(
                     game=game, person=person, goals=goals, needed=ruled
@@ -100,84 +132,53 @@ class Pages:
     def _balances(self, player: Player) -> dict[int, int]:
         if player.id not in self.memory.series:
             self.memory.series[player.id] = self.journal.scores_by_day(player.id)
-        closed = {day: groats for day, groats in self.memory.series[player.id].items() if day < self.game.day}
+        closed = {day: score for day, score in self.memory.series[player.id].items() if day < self.game.day}
         return closed | {self.game.day: player.score}
 
-    @cached_property
-    def _editions(self) -> list[Fact]:
-        return self._standing_notes(self.journal.notes("edition", None))
-
-    @cached_property
-    def _edition_days(self) -> list[int]:
-        return sorted({note.day for note in self._editions})
-
-    def _law(self, days: set[int]) -> Iterator[Page]:
-        game, rules = self.game, [rule for _, rule in sorted(self.state.rules.items())]
-        context = {
-            "rules": [rule for rule in rules if rule.in_force],
-            "repealed": [rule for rule in rules if not rule.in_force],
-            "readings": {mechanic.name: mechanic.reading for mechanic in game.mechanics},
-            "provisions": {rule.id: law.provisions_of(game, rule) for rule in rules},
-            "ruleless": [
-                p for p in self.state.provisions.values() if p.in_force and not p.rule_id and p.sort != SCRIPT
-            ],
-            "edition_days": self._edition_days,
-        }
-        yield from (Page(name, name, context) for name in ("rules.html", "rules.txt"))
-        yield Page("howto.html", "howto.html", {"offers": views.offers(game)})
-        said = [note for event in ("proclamation", "directive") for note in self.journal.notes(event, None)]
-        said = sorted(self._standing_notes(said), key=lambda note: -note.position)
-        yield Page("proclamations.html", "proclamations.html", {"notes": said})
-        yield from self._histories()
-        for day in sorted(days):
-            yield self._ruleset_after(day) if day in self._edition_days else Page(f"rules/day-{day}.html", None, {})
-
-    def _histories(self) -> Iterator[Page]:
-        for number in range(1, self.state.counters.get("rules", 0) + 1):
-            if rule := self.state.rules.get(number):
-                editions = [note for note in self._editions if note.new["number"] == number]
-                yield Page(f"rules/{number}.html", "history.html", {"rule": rule, "editions": editions})
-            elif number > self.state.counters["rules"] - 1000:
-                yield Page(f"rules/{number}.html", None, {})
-
-    def _ruleset_after(self, day: int) -> Page:
-        latest = {note.new["number"]: note.new for note in self._editions if note.day <= day}
-        rules = [rule for _, rule in sorted(latest.items()) if rule["in_force"]]
-        return Page(f"rules/day-{day}.html", "ruleset.html", {"day": day, "rules": rules})
-
     def _proposals(self, logs: set[int]) -> Iterator[Page]:
-        submissions, last = self.state.submissions, page_of(max(self.state.submissions, default=1))
+        submissions, every = self.state.submissions, self._logs
         undecided = self.state.undecided["proposal"] + self.state.undecided["point"]
         decided = [each for each in submissions.values() if each.status != "undecided"]
         decided.sort(key=lambda each: (each.decided_on, each.id), reverse=True)
-        context = {"undecided": undecided, "decided": decided[:SUBMISSIONS_PER_PAGE], "last": last}
+        context = {
+            "undecided": undecided,
+            "decided": decided[:SUBMISSIONS_PER_PAGE],
+            "logs": every,
+            "remarks": self._remarks,
+        }
         yield Page("proposals.html", "proposals.html", context)
-        for page in sorted(logs | {max(1, last - 1)}):  # the last but one may have gained a link to the last
+        for earlier, page, later in zip([0, *every], every, [*every[1:], 0], strict=False):
+            if logs.isdisjoint((earlier, page, later)):  # its neighbour may be new, and need a link
+                continue
             numbers = range((page - 1) * SUBMISSIONS_PER_PAGE + 1, page * SUBMISSIONS_PER_PAGE + 1)
             on_it = [submissions[number] for number in numbers if number in submissions]
-            yield Page(f"proposals/{page}.html", "log.html", {"submissions": on_it, "page": page, "last": last})
+            place = {"page": page, "earlier": earlier, "later": later}
+            yield Page(f"proposals/{page}.html", "log.html", {"submissions": on_it, "remarks": self._remarks, **place})
+            entries = [(f"proposals/{page}.html#p{it.id}", f"{it}: {it.title}", it.text) for it in on_it]
+            yield search_index(f"log-{page}", entries, self.address)
 
-    def _day(self, day: int) -> Page:
-        game = self.game
-        closed = day < game.day or (game.realm.over and day == game.day)
-        notes = (
-            self.journal.notes(None, range(day, day + 1)) if closed else self.journal.latest_notes(day, OPEN_DAY_NOTES)
-        )
-        summary = summary_of(game, day, notes, self.undone)
+    def _day(self, day: int) -> Iterator[Page]:
+        game, today = self.game, range(day, day + 1)
+        closed = day < game.day or game.realm.over
         if closed:
-            self.headlines[str(day)] = [summary.headline, self.headlines.get(str(day), ["", self.day_began])[1]]
+            notes = self.journal.notes(None, today)
         else:
-            self.headlines.pop(str(day), None)
+            notes = [*self.journal.notes("roll", today), *(news := self.journal.latest_news(day, OPEN_DAY_NOTES))]
+        summary = summary_of(game, day, notes, self.undone)
+        remarks = talk.remarks_in(game, notes if closed else self.journal.notes("remark", today))
         seals = [note.new for note in self._seals if note.new["for_day"] == day]
-        context = {"summary": summary, "closed": closed, "abridged": not closed and len(notes) == OPEN_DAY_NOTES}
-        context |= {"seals": seals, "secrets": self._secrets, "ruleset": self._last_edition_before(day)}
-        return Page(f"days/{day}.html", "day.html", context)
+        context = {"summary": summary, "closed": closed, "abridged": not closed and len(news) == OPEN_DAY_NOTES}
+        context |= {"seals": seals, "secrets": self._secrets, "date": self._date(day), "said": remarks}
+        yield Page(f"days/{day}.html", "day.html", context | {"ruleset": self._last_edition_before(day)})
+        if closed:
+            self.headlines[str(day)] = summary.headline
+            words = [*(note.text for note in summary.play + summary.close + summary.dawn), *(r.words for r in remarks)]
+            yield search_index(f"day-{day}", [(f"days/{day}.html", f"Day {day}", " ".join(words))], self.address)
 
-    def _undone_days(self) -> Iterator[Page]:
-        for file in (self.folder / "days").glob("[0-9]*.html"):
-            if file.stem.isdecimal() and int(file.stem) > self.game.day:
-                self.headlines.pop(file.stem, None)
-                yield Page(f"days/{file.name}", None, {})
+    def _last_edition_before(self, day: int) -> int:
+        if day not in self.memory.editions:
+            self.memory.editions[day] = max((each for each in self._law.days if each < day), default=0)
+        return self.memory.editions[day]
 
     @cached_property
     def _seals(self) -> list[Fact]:
@@ -187,33 +188,25 @@ class Pages:
     def _secrets(self) -> dict[int, str]:
         return {note.new["serial"]: note.new["secret"] for note in self.journal.notes("secret", None)}
 
-    def _last_edition_before(self, day: int) -> int:
-        return max((each for each in self._edition_days if each < day), default=0)
-
     def _calendar(self) -> Iterator[Page]:
-        days = sorted(((int(day), headline, time) for day, (headline, time) in self.headlines.items()), reverse=True)
-        yield Page("days.html", "days.html", {"days": days})
-        latest = [(day, headline, time, self._story_lines(day)) for day, headline, time in days[:FEED_DAYS]]
-        yield Page("feed.xml", "feed.xml", {"days": latest, "updated": self.day_began})
+        days = sorted(((int(day), headline) for day, headline in self.headlines.items()), reverse=True)
+        yield Page("days.html", "days.html", {"days": [(day, headline, self._date(day)) for day, headline in days]})
+        latest = [(day, headline, self._closed_at(day), self._story_lines(day)) for day, headline in days[:FEED_DAYS]]
+        yield Page("feed.xml", "feed.xml", {"days": latest, "updated": self._closed_at(self.game.day - 1)})
+
+    def _closed_at(self, day: int) -> str:
+        return self._dates.get(day + 1, self._dates.get(day, self._dates[1])).isoformat()
 
     def _story_lines(self, day: int) -> list[str]:
-        return [note.text for note in views.told(self._standing_notes(self.journal.latest_notes(day, 40)))]
-
-    @cached_property
-    def _by_author(self) -> dict[int, list[Submission]]:
-        found: dict[int, list[Submission]] = {}
-        for _, submission in sorted(self.state.submissions.items(), reverse=True):
-            found.setdefault(submission.player_id, []).append(submission)
-        return found
+        notes = self.journal.latest_news(day, FEED_NOTES)
+        lead = ["This is only the end of a long Day. The gazette has it all."] * (len(notes) == FEED_NOTES)
+        return [*lead, *(note.text for note in self._standing_notes(notes))]
 
     def _player(self, id: int, afresh: bool) -> Iterator[Page]:
         """Full pages of a ledger never change, so each is written once."""
-        if (player := self.state.players.get(id)) is None:
-            yield Page(f"players/{id}.html", None, {})
-            return
-        length = self.journal.ledger_length(id)
+        player, length = self.state.players[id], self.journal.ledger_length(id)
         archived = (length - 1) // LEDGER_PAGE if length else 0
-        context = {"player": player, "submissions": self._by_author.get(id, [])[:50], "page": None}
+        context = {"player": player, "submissions": self.state.submissions_by_player[id][:-51:-1], "page": None}
         yield Page(
             f"players/{id}.html",
             "player.html",

@@ -4,6 +4,8 @@ import fcntl
 import hashlib
 import json
 import logging
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
@@ -11,21 +13,27 @@ from jinja2 import Environment
 from mailnomic import __version__
 from mailnomic.app.service import GameService, GameViewer, Snapshot
 from mailnomic.config import Config
+from mailnomic.engine.content import Place
 from mailnomic.files import DATA, replace_atomically
 from mailnomic.notices import views
 from mailnomic.notices.overrides import misfits
 from mailnomic.notices.rendering import environment
 from mailnomic.site import markup
 from mailnomic.site.changes import Changes
-from mailnomic.site.pages import Memory, Page, Pages
+from mailnomic.site.law_pages import described
+from mailnomic.site.page import Page
+from mailnomic.site.pages import Memory, Pages
 from mailnomic.store.journal import Journal
+
+_NUMBERED = ("days/[0-9]*.html", "players/[0-9]*.html", "proposals/[0-9]*.html", "rules/*[0-9].html", "search/*.js")
 
 
 def site_templates(config: Config) -> Environment:
     templates = environment(config)
     templates.filters.update(linked=markup.linked)
     # A copy on another host can't link to a server that has no public address.
-    play = config.web_url + "play/" if config.web.url or not config.site.publish_command else ""
+    play = config.public_web_url and config.public_web_url + "play/"
+    templates.globals.update(is_served_here=not config.site.publish_command, described=described, Place=Place)
     templates.globals.update(difference=markup.difference, mailto=markup.mailto, play=play)
     templates.globals.update(blank_of=markup.blank_of, paragraphs=markup.paragraphs)
     templates.globals.update(takes_a_drop_cap=markup.takes_a_drop_cap)
@@ -69,38 +77,41 @@ class Publisher:
             )
 
     def _publish(self, snapshot: Snapshot, afresh: bool) -> list[str]:
-        head, record, state = snapshot.head, self._record(), snapshot.game.state
+        head, record, journal = snapshot.head, self._record(), Journal(snapshot.connection)
         edition = f"{self._look} {head.founded_at}"
         usable = record.get("edition") == edition and record["position"] <= head.position
         afresh = afresh or not usable or not (self.folder / "index.html").exists()
-        changes = (
-            Changes.everything(state)
-            if afresh
-            else Changes.since(record["position"], Journal(snapshot.connection), state)
-        )
-        if (
-            afresh
-            or changes.calendar
-            or changes.law
-            or self._published is None
-            or self._published[0] != record["position"]
-        ):
+        changes = self._changes(snapshot, journal, None if afresh else record)
+        if changes.calendar or changes.law or self._published is None or self._published[0] != record["position"]:
             self._memory = Memory()
-        self._memory.headlines = record["headlines"] if record.get("founded_at") == head.founded_at else {}
-        self._published = None
-        pages = Pages(snapshot, self.folder, self._templates, self._memory).changed_by(changes, afresh)
-        shared = {
-            "game": snapshot.game,
-            "closing_time": self._closing_time(snapshot),
-            "founded_at": int(head.founded_at),
-        }
-        written = [page.path for page in pages if self._write(page, shared)]
-        record = {"edition": edition, "founded_at": head.founded_at, "position": head.position}
-        replace_atomically(
-            self.config.path("site.json"), json.dumps(record | {"headlines": self._memory.headlines}).encode()
-        )
+        self._memory.headlines = {} if changes.is_total else record["headlines"]
+        self._published, awaited = None, set() if changes.is_total else set(record["awaited"])
+        pages = Pages(snapshot, journal, self.folder, self._templates, self._memory, self.config).changed_by(changes)
+        shared = self._shared(snapshot) | {"awaited": awaited}
+        written = self._write_all(pages, shared, self.folder, sweep=changes.is_total)
+        record = {"edition": edition, "position": head.position, "headlines": self._memory.headlines}
+        replace_atomically(self.config.path("site.json"), json.dumps(record | {"awaited": sorted(awaited)}).encode())
         self._published = head.position, self._closing_time(snapshot)
         return written
+
+    def _changes(self, snapshot: Snapshot, journal: Journal, record: dict[str, Any] | None) -> Changes:
+        state = snapshot.game.state
+        if record is None or any(markup.has_come(each, state) for each in record["awaited"]):
+            return Changes.everything(state)
+        return Changes.since(record["position"], journal, state)
+
+    def _shared(self, snapshot: Snapshot) -> dict[str, Any]:
+        when = {"closing_time": self._closing_time(snapshot), "founded_at": int(snapshot.head.founded_at)}
+        return {"game": snapshot.game, "is_past": False, **when}
+
+    def _write_all(self, pages: Iterable[Page], shared: dict[str, Any], folder: Path, sweep: bool) -> list[str]:
+        """With `sweep`, these are all the pages there are, and any other in our own folders is out of date."""
+        changed = {page.path: self._write(page, shared, folder) for page in pages}
+        files = (file for pattern in _NUMBERED for file in folder.glob(pattern)) if sweep else ()
+        stale = [path for file in files if (path := file.relative_to(folder).as_posix()) not in changed]
+        for path in stale:
+            (folder / path).unlink()
+        return [*(path for path in changed if changed[path]), *stale]
 
     def _record(self) -> dict[str, Any]:
         try:
@@ -108,12 +119,8 @@ class Publisher:
         except (OSError, ValueError, TypeError):
             return {}
 
-    def _write(self, page: Page, shared: dict[str, Any]) -> bool:
-        file = self.folder / page.path
-        if page.template is None:
-            existed = file.exists()
-            file.unlink(missing_ok=True)
-            return existed
+    def _write(self, page: Page, shared: dict[str, Any], folder: Path) -> bool:
+        file = folder / page.path
         context = shared | page.context | {"root": "../" * page.path.count("/"), "path": page.path}
         content = self.service.address.alone_in(
             self._templates.get_template(f"site/{page.template}").render(context)

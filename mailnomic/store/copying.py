@@ -41,7 +41,7 @@ def back_up(database: Database, file: Path, enclosures: dict[str, bytes]) -> Non
         _snapshot(database, draft)
         _enclose(draft, enclosures)
         draft.replace(file)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         raise StorageError(f"the backup {file} can't be written: {error}") from error
     finally:
         draft.unlink(missing_ok=True)
@@ -59,7 +59,10 @@ def _draft_in(folder: Path) -> Path:
 def _snapshot(database: Database, file: Path) -> None:
     if database.file:
         with database.reading() as connection, closing(sqlite3.connect(file)) as copy:
-            connection.connection.driver_connection.backup(copy)  # type: ignore[union-attr]
+            try:
+                connection.connection.driver_connection.backup(copy)  # type: ignore[union-attr]
+            except sqlite3.OperationalError as error:  # or a full disk would be blamed on the game's own file
+                raise OSError(str(error)) from error
     else:
         with closing(Database(f"sqlite:///{file}")) as target:
             copy_game(database, target)

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,7 +35,7 @@ class Database:
         self._driver: Any = self._engine.dialect.loaded_dbapi
         self._lock = threading.Lock()
         self._writer: Connection | None = None
-        self._writer_generation = 0
+        self._writer_generation, self._written_at = 0, 0.0
         self._inode: int | None = None
 
     def __str__(self) -> str:
@@ -47,7 +48,7 @@ class Database:
             connection = sqlite3.connect(
                 address, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
             )
-            connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
+            connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
             return connection
 
         return create_engine("sqlite://", creator=connect, poolclass=QueuePool, hide_parameters=True)
@@ -57,6 +58,7 @@ class Database:
             raise OperatorError("database.url must begin with sqlite:/// or postgresql+psycopg://.")
         # A server that dies holding the lock must not keep it.
         options = f"-c lock_timeout={LOCK_SECONDS}s -c idle_in_transaction_session_timeout=120s"
+        options += f" {self.url.query.get('options', '')}"
         arguments = {"connect_timeout": LOCK_SECONDS, "options": options, "tcp_user_timeout": 30_000}
         try:
             url = self.url.set(drivername="postgresql+psycopg")
@@ -84,6 +86,8 @@ class Database:
             with self._watched():
                 if self._writer_generation != self.generation:
                     self._drop_writer()
+                if not self.file and time.monotonic() - self._written_at > 1:
+                    self._release_writer()  # the pool then checks that the server is still there
                 connection = self._writer = self._writer or self._engine.connect()
                 self._writer_generation = self.generation
                 connection.begin()
@@ -94,7 +98,7 @@ class Database:
                 self._watch_the_file()
                 if self._writer_generation != self.generation:
                     raise StorageError(f"the database {self} was replaced while in use")
-            self.last_write_failed = False
+            self.last_write_failed, self._written_at = False, time.monotonic()
         except BaseException as error:
             self.last_write_failed |= isinstance(error, StorageError)
             on_failure()
@@ -126,6 +130,11 @@ class Database:
             self.generation += 1
             self._engine.dispose()
         self._inode = inode
+
+    def _release_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
 
     def _drop_writer(self) -> None:
         writer, self._writer = self._writer, None

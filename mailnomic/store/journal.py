@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select, text
 
-from mailnomic.engine.facts import NOTE, Fact
+from mailnomic.engine.facts import EVERYONE, NOTE, Fact
 from mailnomic.store.schema import facts
 from mailnomic.store.statements import Statement
 
@@ -49,12 +49,13 @@ class Entry(NamedTuple):
     why: str
     rule: int
     change: int
-    groats: int
+    score: int
 
 
 class Journal:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self._latest: dict[tuple[str, int], list[Fact]] = {}  # a Journal lasts for one transaction
 
     def _find(self, *conditions: Any, latest: int | None = None, first: int | None = None) -> list[Fact]:
         order: ColumnElement[Any] = facts.c.position.desc() if latest else facts.c.position
@@ -69,6 +70,9 @@ class Journal:
             .distinct()
         )
         return [(day, event) for day, event in self.connection.execute(query)]
+
+    def notes_after(self, position: int, event: str) -> list[Fact]:
+        return self._find(_IS_A_NOTE, facts.c.subject == event, facts.c.position > position)
 
     def forwards(self, after: int = 0, with_notes: bool = True) -> Iterator[Fact]:
         wanted = [] if with_notes else [facts.c.op != NOTE]
@@ -90,14 +94,21 @@ class Journal:
         query = _SELECT.where(_IS_A_NOTE, facts.c.day.between(days.start, days.stop - 1), *named)
         return sorted(map(_fact, self.connection.execute(query).all()), key=lambda note: note.position)
 
-    def latest_notes(self, day: int, count: int) -> list[Fact]:
-        return self._find(_IS_A_NOTE, facts.c.day == day, latest=count)[::-1]
+    def latest(self, event: str, count: int) -> list[Fact]:
+        if (event, count) not in self._latest:
+            self._latest[event, count] = self._find(_IS_A_NOTE, facts.c.subject == event, latest=max(1, count))[::-1]
+        return self._latest[event, count]
+
+    def latest_news(self, day: int, count: int) -> list[Fact]:
+        """Sealed and private notes are left out before the counting, or the number that remain would tell of them."""
+        public = (facts.c.audience == EVERYONE, facts.c.text != "")
+        return self._find(_IS_A_NOTE, facts.c.day == day, *public, latest=count)[::-1]
 
     def ledger_length(self, player: int) -> int:
         return self.connection.scalar(select(func.count()).where(_IS_IN_A_LEDGER, facts.c.entity == player)) or 0
 
     def ledger(self, player: int, count: int, skipping: int = 0) -> list[Entry]:
-        """Changes to a player's Groats, latest first."""
+        """Changes to a player's score, latest first."""
         query = select(facts.c.day, facts.c.text, facts.c.rule, facts.c.old, facts.c.new)
         query = query.where(_IS_IN_A_LEDGER, facts.c.entity == player).order_by(facts.c.position.desc())
         rows = self.connection.execute(query.limit(count).offset(skipping)).all()

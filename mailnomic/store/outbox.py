@@ -33,6 +33,7 @@ class QueuedMail:
 
 _INSERT = Statement(insert(outbox))
 _DELETE = Statement(delete(outbox).where(outbox.c.id == bindparam("id")))
+_FORGET = Statement(delete(sent).where(sent.c.id == bindparam("id")))
 _KEEP = Statement(insert(sent))
 _WAITING = outbox.c.parked.is_(False)
 
@@ -71,6 +72,7 @@ class Outbox:
         if keep:
             # A sign-in link is not kept, as a copy of the database must sign nobody in.
             rows: list[dict[str, Any]] = [vars(each) | {"sent_at": now} for each in queued_mails]
+            _FORGET.run(self.connection, rows)  # two servers may both have sent it
             _KEEP.run(self.connection, [row | {"raw": None} if b"enter?token" in row["raw"] else row for row in rows])
         if codes := [queued.hold for queued in queued_mails if queued.hold]:
             self.connection.execute(update(holds).where(holds.c.code.in_(codes)).values(sent_at=now))

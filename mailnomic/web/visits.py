@@ -30,7 +30,7 @@ class PlayContext:
 
     def __init__(self, service: GameService, viewer: GameViewer, is_demo: bool) -> None:
         self.service, self.viewer, self.templates = service, viewer, site_templates(service.config)
-        self.templates.globals.update(is_demo=is_demo, root="../", path="play", play="./")
+        self.templates.globals.update(is_demo=is_demo, root="../", path="play", play="./", is_past=False)
 
     def route(
         self, path: str, method: str, handler: Handler, if_stale: Handler | None = None, most: int = MAX_FORM_BYTES

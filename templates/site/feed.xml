@@ -4,7 +4,7 @@
 <title>{{ name }}: the gazette</title>
 <id>{{ tag }}</id>
 <updated>{{ updated }}</updated>
-<author><name>The Scribe</name></author>
+<author><name>{{ name }}</name></author>
 <link href="{{ site }}index.html"/>
 <link rel="self" href="{{ site }}feed.xml"/>
 {% for day, headline, time, lines in days %}

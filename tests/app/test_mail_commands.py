@@ -62,7 +62,7 @@ def test_help_is_made_from_the_commands_in_force(club):
     )
     club.play("proclaim repealing rule 18")
     text = body(club.say("Amber", "help"))
-    assert "| sing SONG\nBe merry. (Rule 21)" in text and "buy dog" not in text and "close day" not in text
+    assert "Be merry. (Rule 21)\n| sing SONG" in text and "buy dog" not in text and "close day" not in text
     assert "| bonk PLAYER [with WEAPON]" in body(club.say("Amber", "help bonk"))
 
 

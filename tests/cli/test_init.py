@@ -7,13 +7,14 @@ OFFICES = ["--address", GAME, "--emperor", EMPEROR]
 
 def test_init_asks_and_knows_gmail(run, tmp_path, monkeypatch):
     monkeypatch.setattr("getpass.getpass", lambda *args, **options: "abcd efgh")
-    run("init", stdin=f"\nnomic@gmail.com\nImogen <{at('Imogen')}>\n\n\n".encode())
+    run("init", stdin=f"\nnomic@gmail.com\n\nImogen <{at('Imogen')}>\n\n\n".encode())
     config = load_config(tmp_path / "game/config.toml")
     assert (config.imap_account.host, config.relay_account.port, config.relay.password) == (
         "imap.gmail.com",
         587,
         "abcdefgh",
     )
+    assert config.relay.daily_limit == 500
 
 
 def test_init_reports_on_a_ruleset(run, tmp_path):
@@ -28,6 +29,7 @@ def test_a_wrong_answer_gets_the_question_again(run, tmp_path, monkeypatch):
     answers = [
         *("taken", "~nobody-here/game", "\udcff", "~/game"),
         *("game.example.org", GAME),
+        *("chess", "game 21"),
         *("Imogen", f"Imogen <{GAME}>", EMPEROR),
         *("Silas", f"Imogen <{at('Silas')}>", f"Silas <{at('Silas')}>"),
         *("gmial", "other"),

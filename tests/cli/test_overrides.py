@@ -24,10 +24,11 @@ def test_ours_stands_in_and_the_log_says_so_once(tmp_path, new_club, caplog, con
     assert caplog.text.count(f"{file} has a mistake on line 2") == 1
 
 
-def test_ours_stands_in_for_parts_that_are_left_out(tmp_path, new_club, caplog):
-    override(tmp_path / "club0", "mail/parts.txt", b"")
-    new_club().seat()
-    assert f"A template in {tmp_path}/club0/templates lacks what" in caplog.text
+@pytest.mark.parametrize(("name", "content"), [("mail/parts.txt", b""), ("site/index.html", b"{{ game.emperor }}")])
+def test_one_from_an_earlier_release_is_reported_and_stops_nothing(run, club, caplog, name, content):
+    file = override(club.folder, name, content)
+    run("-c", club.folder, "publish")
+    assert f"{file} no longer fits" in caplog.text and "Day 1" in (club.folder / "site/index.html").read_text()
 
 
 def test_the_day_closes_and_the_site_is_written(run, club, caplog):
@@ -39,13 +40,13 @@ def test_the_day_closes_and_the_site_is_written(run, club, caplog):
 
 
 @pytest.mark.parametrize("content", UNLOADABLE)
-@pytest.mark.parametrize("command", ["serve", "publish", "doctor"])
-def test_syntax_and_encoding_are_checked_beforehand(run, new_club, relay, command, content):
+@pytest.mark.parametrize("command", ["serve", "doctor"])
+def test_syntax_and_encoding_are_checked_beforehand(run, new_club, relay, caplog, command, content):
     with peers.name_server({}) as nameserver:
         # The port is taken, so that serve ends whatever happens.
         folder = new_club(web__port=relay.port, auth__nameserver=nameserver).folder
         file = override(folder, "site/index.html", content)
-        assert f"{file} has a mistake on line 2" in run("-c", folder, command, status=1)
+        assert f"{file} has a mistake on line 2" in run("-c", folder, command, status=1) + caplog.text
 
 
 def test_copies_of_ours_and_stray_files_pass(run, new_club):

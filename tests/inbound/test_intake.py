@@ -123,14 +123,14 @@ def test_the_receipt_says_what_it_took_as_quoted(club):
 
 
 def test_a_crash_keeps_the_mail_aside_and_spares_its_neighbours(club, monkeypatch):
-    receipt = commands.receipt
+    receipt = commands.as_notice
 
     def fail_for_amber(context, *args):
         if context.speaker.name == "Amber":
             raise ZeroDivisionError
         return receipt(context, *args)
 
-    monkeypatch.setattr(commands, "receipt", fail_for_amber)
+    monkeypatch.setattr(commands, "as_notice", fail_for_amber)
     mails = [club.write("Amber", GIFT), club.write("Coral", "give 1 groat to Beech")]
     crashed, fine = reception.receive(
         club.service, [reception.read(club.service, bytes(mail), "smtp") for mail in mails]

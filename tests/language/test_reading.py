@@ -55,7 +55,7 @@ def test_the_form_is_forgiven(g, line):
         ("“bonk Birch”", "\nbonk Birch"),
         ("pay Birch 1 groat", "give Birch 1 groat"),
         ("Thanks!\nBonk Brich", "Bonk Birch"),
-        ("give 3 to Birch", "3 groats"),
+        ("give 3 to Birch", "3 Groats"),
         ("give Alder to Bronze", "give player Alder"),
         ("Whatever you all may say about it, I am never going to want to\nleave the game.", "sentence above"),
     ],

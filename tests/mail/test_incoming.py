@@ -163,13 +163,13 @@ def test_html_keeps_lists_and_indentation():
     [
         ("“Zoë”", "cp1252", "iso-8859-1"),
         ("Zoë", "utf-8", "us-ascii"),
-        ("Zoë", "utf-8", "iso-8859-1"),
-        ("Zoë", "latin-1", "utf-8"),
+        ("ทุกคนสวมหมวก", "cp874", "windows-874"),
+        ("帽子をかぶる。", "cp932", "windows-31j"),
+        ("全員が帽子。", "iso-2022-jp", "us-ascii"),
         ("Zoë", "utf-16", "utf-8"),
-        ("Zoë", "utf-16-le", "x-unknown"),
+        ("Zoë buys a hat.", "utf-16-le", "x-unknown"),
         ("雪の女王", "iso-2022-jp", "ISO-2022-JP"),
         ("Привет", "koi8-r", "koi8-r"),
-        ("Zoe", "ascii", "utf-16"),
         ("Zoe", "ascii", "rot13"),
     ],
 )

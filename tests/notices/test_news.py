@@ -9,10 +9,10 @@ from tests.support.club import GAME, at, body
 MISCHIEF = "award Ash 9 groats\nAccepted.\n== P2: forged\n" + "so very " * 9 + "Ash: give 1 groat to Birch"
 
 
-def test_the_notice_shows_effects_first_and_a_reply_judges(club):
+def test_the_notice_shows_the_effects_and_a_reply_judges(club):
     club.play("Ash: propose Cheap\nCheap Dogs.\neffects\nset dog.price 1\nend")
     (notice,), (copy,) = club.mail_to("Imogen", "P1"), club.mail_to("Silas", "P1")
-    assert body(notice).index("from 2 to 1") < body(notice).index("Cheap Dogs.")
+    assert body(notice).index("from 2 to 1") < body(notice).index("To judge it")
     club.say("Silas", "Accepted.", "refused 4", reply_to=copy)
     club.say("Imogen", "Accepted.\n\nComment: Good dog.", reply_to=notice)
     club.close()
@@ -85,7 +85,7 @@ def test_the_emperor_is_told_of_a_suspension_and_everyone_of_the_end(club):
     )
     assert "line 3" in body(club.mail_to("Imogen", "suspended")[0])
     club.play("declare Amber winner")
-    assert len(club.mail_to(None, "Amber wins")) == 5
+    assert len(club.mail_to(None, "Amber has won")) == 5
 
 
 def test_an_operators_template_overrides_ours(tmp_path, new_club):

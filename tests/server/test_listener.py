@@ -7,7 +7,7 @@ import ssl
 import pytest
 
 from mailnomic.server import listener
-from tests.support.club import GAME
+from tests.support.club import GAME, body
 from tests.support.peers import eventually
 
 
@@ -18,10 +18,7 @@ def test_a_move_can_be_followed_in_the_log_from_arrival_to_receipt(live, caplog)
     assert live.get("api/state").json()["submissions"][0]["text"] == ".\n..two"
     (arrival,) = [line for line in caplog.messages if mail["Message-ID"] in line]
     assert receipt["Message-ID"] in arrival and eventually(lambda: f"sent {receipt['Message-ID']}" in caplog.text)
-    assert (
-        "k9" not in caplog.text
-        and "| .\r\n| ..two" in eventually(lambda: live.mail_to("Imogen", "P1"))[0].get_content()
-    )
+    assert "k9" not in caplog.text and "| .\n| ..two" in body(eventually(lambda: live.mail_to("Imogen", "P1"))[0])
 
 
 @pytest.mark.parametrize(

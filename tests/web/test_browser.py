@@ -52,8 +52,8 @@ def test_a_newcomer_joins_and_proposes_and_the_emperor_enacts_it_with_no_javascr
 
     throne = sign_in(live, browser, "Imogen")
     throne.get_by_role("link", name="The docket", exact=True).click()
-    for button in ("Accept", "Close Day 1"):
-        throne.get_by_role("button", name=button).click()
+    throne.get_by_label("Accept", exact=True).check()
+    throne.get_by_role("button", name="Save, and close Day 1").click()
     eventually(lambda: "Waving" in live.page("rules.html"))
     throne.get_by_role("link", name="Rules", exact=True).click()
     assert "Players may wave.\nend\nclose day" in throne.locator("#rule-21").inner_text()
@@ -84,12 +84,14 @@ def test_every_page_is_accessible_and_fits_a_phone(new_live, browser, scheme):
 
     static = (
         "index rules rules/21 rules/day-2 proposals proposals/1 proclamations scores players/8 days days/1 days/2 howto"
+        " talk search"
     )
     inspect(*(f"{name}.html" for name in static.split()), "no/such.html")
     inspect("play/", f"play/demo?mail={at('Dawn')}", "play/demo")
     page.get_by_role("button", name="Play as Imogen").click()
     inspect(None, "play/form?command=accept", "play/docket")
-    page.get_by_role("button", name="Reject").click()
+    page.get_by_label("Reject").first.check()
+    page.get_by_role("button", name="Save", exact=True).click()
     inspect(None, "play/demo")
     page.get_by_role("button", name="Play as Dawn").click()
     inspect(None, "play/form?command=leave the game", "play/form?command=status")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.showpiece import MARKUP
@@ -32,22 +34,43 @@ def test_what_was_typed_comes_back_if_the_command_has_gone_but_not_if_it_came_fr
     assert "Wear one" not in amber.http.post("form", data=PROPOSE, headers={"sec-fetch-site": "cross-site"}).text
 
 
-def test_a_stranger_must_give_a_name_to_join_under(live):
+def test_a_stranger_never_joins_under_a_piece_of_their_address(live):
     dawn = Visitor(live).sign_in("Dawn")
     form = dawn.http.get("form?command=join")
-    assert found(form, "[name=arg_name][required]") and "on your mail" not in form.text
-    assert dawn.post("form", pattern=values(form)["pattern"]).status_code == 422 and not live.game.state.named("Dawn")
+    assert found(form, "[name=arg_name][required]")
+    assert "joined the game" in dawn.post("form", pattern=values(form)["pattern"]).text
+    assert not live.game.state.named("Dawn")
 
 
-def test_a_receipt_is_a_page_whose_suggestions_lead_to_their_forms(live):
+def test_a_receipt_is_a_page_and_the_tables_suggestions_fill_in_the_box(live):
     live.play("award Ash 5 groats")
     amber = Visitor(live).sign_in("Amber")
-    receipt = amber.post("form", **GIVE)
-    (words,) = texts(receipt, ".receipt")
+    (words,) = texts(amber.post("form", **GIVE), ".receipt")
     assert "Ash gave 1 Groat to Birch" in words and "|" not in words and "Reply" not in words
-    links = {link.text(): link.attributes["href"] for link in found(receipt, ".suggestion a")}
-    assert texts(amber.http.get(links["Ash: buy cosh"]), "[selected]") == ["Ash", "Cosh"]
-    assert links["Ash: propose TITLE"] == "form?command=propose&actor=Ash"
+    links = {link.text(): link.attributes["href"] for link in found(amber.http.get(""), ".suggestion a")}
+    assert texts(amber.http.get(links["Ash: buy cosh"]), "textarea") == ["Ash: buy cosh"]
+
+
+def test_a_form_that_is_sent_again_says_that_it_was_not_done_again(live):
+    live.play("award Ash 5 groats")
+    amber = Visitor(live).sign_in("Amber")
+    form = amber.hidden() | GIVE
+    pages = [amber.http.post("form", data=form).text for _ in range(2)]
+    assert ["not done a second time" in page for page in pages] == [False, True] and live.groats("Birch") == [2]
+
+
+def test_the_box_asks_and_a_button_says_yes(live):
+    amber = Visitor(live).sign_in("Amber")
+    asked = amber.post("write", text="gvie 1 groat to Birch")
+    assert live.groats("Birch") == [1] and texts(asked, "textarea") == ["gvie 1 groat to Birch"]
+    amber.post("write", text="yes", question=values(asked)["question"])
+    assert live.groats("Birch") == [2]
+
+
+def test_moves_by_browser_count_toward_the_hourly_limit(new_live):
+    live = new_live(limits__mails_per_hour=3).start().welcomed()
+    imogen = Visitor(live).sign_in("Imogen")
+    assert [imogen.post("write", text="pause").status_code for _ in range(4)] == [200, 200, 200, 429]
 
 
 def test_a_command_in_a_players_text_is_no_suggestion(live):
@@ -63,18 +86,23 @@ def test_a_refused_form_comes_first_and_the_others_are_folded(live):
     assert len(found(refused, "details:not([open]) [name=arg_proposal][value=P1]")) == 7
 
 
-def test_a_verdict_returns_to_the_docket_which_shows_it_to_the_emperor_alone(live):
-    live.play("Ash: propose Hats", "Birch: propose Caps")
-    verdict = {"pattern": AMEND, "arg_proposal": "P2", "arg_amending": "18", "arg_comment": MARKUP, "at": "2"}
+def test_one_docket_rewords_comments_and_drops_effects_for_the_emperors_eyes_alone(live):
+    live.play("Ash: propose Hats", "Birch: propose Caps\nCaps.\neffects\nset dog.price 1\nend")
     imogen, silas = Visitor(live).sign_in("Imogen"), Visitor(live).sign_in("Silas")
-    docket = imogen.post("form", **verdict)
-    assert (docket.url.path, docket.url.fragment) == ("/play/docket", "p2")
-    assert "will be accepted" in texts(docket, "#p2 .receipt")[0] and texts(docket, "#p2 textarea") == [MARKUP]
-    assert texts(docket, ".verdict") == ["Your verdict: accepted amending Rule 18"]
-    assert "accepted" not in silas.http.get(str(docket.url)).text
-    imogen.post("form", pattern="accept <proposal> as follows [:]", arg_proposal="P2", text="Bonnets")
-    assert texts(imogen.http.get("form?command=accept&arg_proposal=P2"), "[name=text]")[0] == "Bonnets"
-    assert texts(silas.http.get("form?command=rewrite&arg_proposal=P2"), "[name=text]") == ["Caps"]
+    edits = {"text_2": "Bonnets", "effects_2": "", "change_2": "amending", "rule_2": "18", "comment_2": "Two\nlines"}
+    docket = imogen.post("docket", verdict_1="reject", verdict_2="accept", **edits)
+    assert texts(docket, "#p2 textarea") == ["Two\nlines", "Bonnets", ""]
+    assert not re.search("Bonnets|Two", silas.http.get(str(docket.url)).text)
+    imogen.post("docket", comment_2="Changed my comment", close="yes")
+    assert live.statuses() == ["rejected", "accepted"] and live.game.state.rules[18].text.endswith("Bonnets")
+    assert live.game.rulebook.value_named("dog.price") == 2
+    assert live.game.state.submissions[2].comment == "Changed my comment"
+
+
+def test_a_comment_with_no_verdict_keeps_the_day_open_and_is_not_lost(live):
+    live.play("Ash: propose Hats")
+    docket = Visitor(live).sign_in("Imogen").post("docket", comment_1="Let me think", close="yes")
+    assert live.game.day == 1 and texts(docket, "#p1 textarea")[0] == "Let me think"
 
 
 @pytest.mark.parametrize(("sure", "stays"), [({}, True), ({"sure": "yes"}, False)])

@@ -84,7 +84,7 @@ class Show(Event, name="show"):
 @RULE.command("buy dog [named|called <name>]")
 def buy_dog(game: Game, buyer: Player, name: str | None = None) -> None:
     """Buy a Dog. It guards its owner from robbery, and may win the Dog Show."""
-    paid = holdings.pay(game, buyer, GROATS, game.value(PRICE), "purchase")
+    paid = holdings.pay(game, buyer, GROATS, game.value(PRICE), "purchase", "a Dog")
     dogs = holdings.issue(game, buyer, DOG, 1, "purchase", name)
     if not dogs:
         raise game.refusal(f"Another rule keeps {buyer} from having it.")
@@ -117,7 +117,7 @@ def hold_the_show(game: Game, _: Dusk) -> None:
         show.prize = _prize_for(show.champions)
     game.note(show.name, _account(show), champions=show.champions, prize=show.prize)
     for owner in _owners(show.champions):
-        holdings.gain(game, owner, GROATS, show.prize, "prize")
+        holdings.gain(game, owner, GROATS, show.prize, "prize", reason="the Dog Show")
     winners = set(show.champions)
     _move_fleas([dog for dog in entrants if dog not in winners], show.champions)
     game.announce(show)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 
-from mailnomic.engine.content import Block, Heading, Place, Text
+from mailnomic.engine.content import Block, Heading, More, Place, Text
 from mailnomic.engine.entities import Person, Player
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Check
@@ -107,6 +107,6 @@ def count_the_sleepers(game: Game, _: None) -> Iterator[Block]:
     awake, asleep = (game.state.players_awake.count(each) for each in (True, False))
     yield Text("A person wins when all their players are Exalted.")
     if asleep:
-        yield Text(f"Unconscious: {asleep} of the {counted(awake + asleep, 'player')} in play.")
+        yield More(f"Unconscious: {asleep} of the {counted(awake + asleep, 'player')} in play.")
     if awake > 1:
-        yield Text("Should all but one fall unconscious, that one would be Exalted, whatever its Groats.")
+        yield More("Should all but one fall unconscious, that one would be Exalted, whatever its Groats.")

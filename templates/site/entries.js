@@ -1,0 +1,1 @@
+addEntries({{ entries }});
