@@ -27,6 +27,7 @@ def conduct(context: CommandContext, message: Message) -> Receipt:
             _link_a_newcomer(context, outcome)
             news.spread(context.transaction, outcome.notes, told=context.speaker.person)
     _name_what_was_passed_over(context, reading, receipt)
+    receipt.warnings += reading.remarks[:5]
     return receipt
 
 

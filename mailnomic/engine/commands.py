@@ -46,12 +46,15 @@ class Command:
     entrenched: bool = False  # no repeal ends it and no script refuses it
     as_effect: bool = True  # an office's command that may stand among a rule's effects
     serves_law: bool = False  # as an effect, it works even after its own rule is repealed
-    listed_if: Callable[..., bool] | None = None  # given the game; help and the forms leave it out while this is false
+    listed_if: Callable[..., object] | None = (
+        None  # given the game; help and the forms leave it out while this is false
+    )
     grave: bool = False  # one stray click or sentence would cost too much, so its sender is asked first
     gives_way: bool = False  # to a command that a game's own rule has declared with the same words
     applies: Callable[..., bool] | None = None  # given the game and the arguments; if false, a rival command is meant
     hookless: bool = False  # works after the end, and sets off no hook
-    says: tuple[str, ...] = ()  # other verbs for it in sentences
+    says: tuple[str, ...] = ()  # for sentences: other verbs, or whole patterns, which begin "=" if they have no slot
+    open_questions: Callable[..., dict[str, Any]] | None = None  # of a command that votes: each one's words and choices
     prefer: Callable[..., int] | None = None  # given the game, a player and the arguments; the lowest acts first
 
 

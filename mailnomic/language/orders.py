@@ -12,7 +12,7 @@ from mailnomic.engine.words import fold
 from mailnomic.language import slots
 from mailnomic.language.grammar import Fit, Grammar
 from mailnomic.language.message import MAX_NAME, Line
-from mailnomic.language.slips import Slip, diagnose, did_you_mean, governs, hidden_slip, one_slip_from
+from mailnomic.language.slips import Slip, diagnose, did_you_mean, governs, hidden_slip, missed, one_slip_from
 from mailnomic.language.tokens import Words, bare, tidy
 
 # "As agreed" is chat, but "as Fred" names a player that isn't there.
@@ -81,17 +81,30 @@ def _order(game: Game, speaker: Speaker, words: Words) -> Order | None:
     fits = Grammar.of(game).fits(game, words)
     if not fits:
         return None
-    ranks = [_rank(game, speaker, fit) for fit in fits]
-    best, *rivals = [fit for fit, rank in zip(fits, ranks, strict=True) if rank == max(ranks)]
+    ranks = [rank(game, speaker, fit) for fit in fits]
+    best, *rivals = [fit for fit, each in zip(fits, ranks, strict=True) if each == max(ranks)]
     if any(rival.offer is best.offer and rival.args != best.args for rival in rivals):
         slip = Slip("It can be read in more than one way. Put quotation marks round each name.")
         raise slip.governing(governs(best))
+    if best.offer.command.role is Role.PLAYER and not (speaker.person and speaker.person.players):
+        _complain_of_an_office_command(game, speaker, words)
     if best.is_free and (hidden := hidden_slip(game, words, best)):
         raise hidden
     return Order(best.offer, best.args, open_ended=bool(best.fillings) and best.fillings[-1].slot.type.greedy)
 
 
-def _rank(game: Game, speaker: Speaker, fit: Fit) -> tuple[int, ...]:
+def _complain_of_an_office_command(game: Game, speaker: Speaker, words: Words) -> None:
+    """An office holder with no player meant their own command, even if the line happens to fit a player's."""
+    loose = Grammar.of(game).fits(game, words, loosely=True)
+    if own := [
+        fit
+        for fit in loose
+        if fit.misses and speaker.person and game.holder_of(fit.offer.command.role) == speaker.person
+    ]:
+        raise missed(game, words, own)
+
+
+def rank(game: Game, speaker: Speaker, fit: Fit) -> tuple[int, ...]:
     """Where several commands fit, the most exact one that the sender may give is meant, and then the newest."""
     offer, command = fit.offer, fit.offer.command
     holder = game.holder_of(command.role)

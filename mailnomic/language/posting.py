@@ -17,7 +17,7 @@ _VERDICT = re.compile(r"(?i)\b(?:ac+ept|rej[ec]{2}t|approv|declin|den(?:y|ied)|i
 
 
 def steps(game: Game, speaker: Speaker, thread: Thread, chat: list[str], muddled: bool) -> Iterator[Step]:
-    text = prose.unwrapped(prose.without_signature(chat, _own_names(speaker)))
+    text = prose.unwrapped(prose.without_signature(chat, own_names(speaker)))
     order = order_in(game, speaker, f"{thread.opening}:") if re.search(r"\w", text) and speaker.person else None
     if order is None or order.offer.command.body is not Body.REMARK:
         return
@@ -29,7 +29,7 @@ def steps(game: Game, speaker: Speaker, thread: Thread, chat: list[str], muddled
         yield Step(source, order)
 
 
-def _own_names(speaker: Speaker) -> list[str]:
+def own_names(speaker: Speaker) -> list[str]:
     person = speaker.person
     return [speaker.name, *map(str, (person, *person.players) if person else ())]
 

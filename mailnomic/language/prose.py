@@ -7,18 +7,20 @@ from mailnomic.engine.words import fold
 
 _WRAPPED_AT = range(55, 101)  # the lengths at which mail clients break a line
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)])\s")
+_SENTENCE_END = re.compile(
+    r"""["“][^"“”]{0,2000}?(?:[^.!?"“”]["”]|(?=[.!?]["”](?:\s+[A-Z]|\s*$))|["”])|\([^()]{0,300}\)|\{[^{}]{0,2000}\}"""
+    r"|\b(?i:e\.g|i\.e|mr|mrs|ms|dr|st|vs|no(?=\. ?\d))\.|(?P<end>(?:[!?][.!?]*|(?<!\.)\.)[\"”')*]*(?=\s|$))"
+)
+_GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear|good \w+|greetings|o|ok|okay|right)\b[^,]{0,40},?")
+_DANGLING = re.compile(
+    r"(?i)(?<![\w'’])(?:to|not|never|will|would|could|should|might|may|must|shall|can|cannot|\w+n['’]t|\w+['’](?:ll|d)|or|if"
+    r"|whether|than|i|just|simply|ever|the|a|of|like|type|write|says?|said|(?:\S+ ){3}and)$"
+)
 _VALEDICTION = re.compile(r"(?i)(?:\w+ ){0,2}(?:best|regards|wishes|cheers|thanks|yours|love|sincerely)[,.!]?")
 
 
 def may_be_wrapped(line: str) -> bool:
     return len(line) in _WRAPPED_AT
-
-
-def ends_a_sentence(above: str, line: str) -> bool:
-    """A client may have broken "… so it can't be accepted." just before its last word."""
-    above = above.rstrip()
-    unfinished = may_be_wrapped(above) and (above[-1].isalnum() or above[-1] == ",")
-    return unfinished and line[:1].islower() and line.rstrip().endswith(".")
 
 
 def signs_off(above: str, line: str) -> bool:
@@ -48,3 +50,38 @@ def unwrapped(lines: list[str]) -> str:
 def is_wrapped(above: str, line: str) -> bool:
     """Whether a line goes on from the one above, as against being a new item."""
     return bool(line.strip()) and may_be_wrapped(above) and not _LIST_ITEM.match(line)
+
+
+def sentences(text: str) -> list[str]:
+    """A full stop inside quotation marks or brackets, or after an abbreviation, ends none."""
+    found, start = [], 0
+    for mark in _SENTENCE_END.finditer(text):
+        if mark["end"]:
+            found.append(text[start : mark.end()].strip())
+            start = mark.end()
+    return [each for each in (*found, text[start:].strip()) if each]
+
+
+def is_unfinished(above: str) -> bool:
+    """Whether the next line must be the rest of its sentence. A greeting or a short remark needs no full stop."""
+    above = above.rstrip()
+    if not above or not (above[-1].isalnum() or above[-1] == ",") or _GREETING.fullmatch(above):
+        return False
+    return may_be_wrapped(above) or dangles(above)
+
+
+def dangles(line: str) -> bool:
+    return _DANGLING.search(line) is not None
+
+
+def is_a_list_item(line: str) -> bool:
+    return _LIST_ITEM.match(line) is not None
+
+
+def runs_on(above: str, line: str) -> bool:
+    """Whether a line is part of the same run of sentences as the one above."""
+    if not line.strip() or is_a_list_item(line) or above.rstrip().endswith(":") or not above.strip():
+        return False
+    if above.rstrip()[-1] in ".!?":
+        return may_be_wrapped(above) and not re.match(r"\w[\w ]{0,20}:", line)
+    return is_unfinished(above) and not re.match(r"[A-Z][\w ]{0,20}: ", line)

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from mailnomic.engine.commands import Body, Speaker
 from mailnomic.engine.entities import Player
 from mailnomic.engine.game import Game
-from mailnomic.language import posting, prose, texts, verdicts
+from mailnomic.engine.words import shortened
+from mailnomic.language import framing, posting, prose, texts, verdicts
 from mailnomic.language.grammar import Grammar, takes_a_text
 from mailnomic.language.message import MAX_COMMANDS, MAX_LINES, MAX_NAME, Line, Message, Voice
 from mailnomic.language.orders import Order, understand
-from mailnomic.language.slips import Slip, did_you_mean
+from mailnomic.language.sentences.context import Context
+from mailnomic.language.sentences.paragraph import Paragraph
+from mailnomic.language.sentences.phrasebook import Fitted
+from mailnomic.language.slips import Slip, asking
 from mailnomic.language.spotting import is_a_command, may_judge, order_in
 from mailnomic.language.steps import Step
+from mailnomic.language.switches import SENTENCES
 from mailnomic.language.tokens import tidy
 
 _PROPOSAL_SUBJECT = re.compile(r"(?i)^\W?(?:new )?proposal\W?(?: ?[:–—-] ?|$|(?<=[\]:]) ?)")
@@ -31,7 +36,11 @@ class Reading:
         self.cut_at = ""  # the line below which nothing was read
         self.is_muddled = False  # something in it was unclear
         self.chat: list[str] = []  # the sender's own lines that were no move
+        self.remarks: list[str] = []  # about sentences that were understood, and called for nothing
         self._chat_at = -1  # the last line that was prose
+        self._pending: Iterator[Step] | None = None  # the rest of a paragraph's steps
+        self._framed = "", -1  # a heading's doubt, and the line that it reaches to
+        self._context = Context(game, speaker)
 
     def __iter__(self) -> Iterator[Step]:
         subject = _PROPOSAL_SUBJECT.sub("propose ", self.message.subject)
@@ -53,18 +62,19 @@ class Reading:
 
     def _subject_step(self, subject: str, quietly: bool) -> Iterator[Step]:
         self.lines, self.at = [Line(subject), Line(""), *self.lines], 0
-        step = self._step()
-        if step and (step.order or not quietly):
-            yield step
+        first = self._step()
+        for step in chain([first], self._pending or ()):
+            if step and (step.order or not (quietly or step.said)):
+                yield step
 
     def _steps(self) -> Iterator[Step]:
         count = read = 0
-        while self.at < len(self.lines):
-            if self.lines[self.at].voice is Voice.QUOTED:  # most lines of most mails
+        while self.at < len(self.lines) or self._pending:
+            if not self._pending and self.lines[self.at].voice is Voice.QUOTED:  # most lines of most mails
                 self.passed_over.append(self.lines[self.at].text)
                 self.at += 1
                 continue
-            read += bool(self.lines[self.at].text)
+            read += not self._pending and bool(self.lines[self.at].text)
             if read > MAX_LINES:
                 slip = Slip(f"Outside its texts, only the first {MAX_LINES} lines of a mail are read.").governing()
                 yield Step(self.lines[self.at : self.at + 1], slip=slip)
@@ -80,6 +90,10 @@ class Reading:
             yield step
 
     def _step(self) -> Step | None:
+        if self._pending:
+            step = next(self._pending, None)
+            self._pending = self._pending if step else None
+            return step
         line = self.lines[self.at]
         self.at += 1
         if line.voice is Voice.SPOILT:
@@ -91,13 +105,13 @@ class Reading:
         try:
             return self._own_step(line)
         except Slip as slip:
-            return self._slipped(line, slip)
+            return None if self._begin_a_paragraph(line) else self._slipped(line, slip)
 
     def _slipped(self, line: Line, slip: Slip) -> Step | None:
         rest = []
         if slip.governs or self._may_open_a_text(line.text):
             rest, self.at, slip.governs = list(self._own_lines(self.at)), len(self.lines), True
-        elif prose.signs_off(self._above(), line.text) or (slip.is_weak and self.message.thread):
+        elif prose.signs_off(self._above(), line.text) or self._is_only_talk(line, slip):
             return self._chat(line)
         if slip.offer:
             slip.offer = [*([Line(f"as {self.actor}")] if self.actor else []), *slip.offer, *rest]
@@ -123,10 +137,13 @@ class Reading:
             self.actor = meant
             return Step([line])
         if meant is None:
-            return self._chat(line)
-        if self._chat_at == self.at - 2 and prose.ends_a_sentence(self._above(), line.text):
-            raise did_you_mean("It reads as the end of the sentence above it.", tidy(line.text))
+            return None if self._begin_a_paragraph(line) else self._chat(line)
+        if framing.is_prose(meant, line.text) and self._begin_a_paragraph(line):
+            return None
+        if doubt := self._doubt_about(line, meant):
+            return self._doubted(line, meant, doubt)
         meant.actor = meant.actor or self.actor
+        self._context.remember(meant.args.values())
         if meant.offer.command.name in ("accept", "reject", "ignore") and meant.args["proposal"].id == line.about:
             meant.args["comment"] = meant.args.get("comment") or self._comment_on(line.about)
         meant.args |= self.message.exact if meant.offer.command.name != "try" else {}
@@ -142,6 +159,7 @@ class Reading:
     def _chat(self, line: Line) -> Step | None:
         if self._may_open_a_text(line.text):
             raise Slip('It seems to begin a text that runs to "end", but is no command. Send "help" for the forms.')
+        self._note_a_heading(line.text)
         self._chat_at = self.at - 1
         self.chat.append(line.text)
         # In a held mail, this may name a player whom an earlier line has yet to make.
@@ -151,6 +169,110 @@ class Reading:
     def _above(self) -> str:
         """The line before the one that is being read."""
         return self.lines[self.at - 2].text if self.at > 1 else ""
+
+    # The words around a command
+
+    def _note_a_heading(self, text: str) -> None:
+        """It governs the block below it, and any further blocks of the same list."""
+        first = next(
+            (at for at in range(self.at, min(self.at + 3, len(self.lines))) if self.lines[at].text.strip()), None
+        )
+        if first is None or self._frame or not (doubt := framing.under_a_heading(text, self.lines[first].text)):
+            return
+        if first > self.at and text.rstrip()[-1].isalnum() and not framing.is_set_off(self.lines[first].text):
+            return
+        last = first
+        for at in range(first + 1, min(first + MAX_LINES, len(self.lines))):
+            words = self.lines[at].text
+            if words.strip() and at > last + 1 and not (prose.is_a_list_item(words) or words[0].isspace()):
+                break
+            if words.rstrip().endswith(":") and not prose.is_a_list_item(words) and len(words.split()) > 1:
+                break  # another heading
+            last = at if words.strip() else last
+        self._framed = doubt, last
+
+    @property
+    def _frame(self) -> str:
+        return self._framed[0] if self.at - 1 <= self._framed[1] else ""
+
+    def _doubt_about(self, line: Line, order: Order) -> str:
+        if framing.is_prose(order, line.text):
+            return "It may be only talk."
+        below = self.lines[self.at] if self.at < len(self.lines) else Line("")
+        goes_on = below.voice is Voice.OWN and not (order.open_ended or takes_a_text(order.offer.command, order.args))
+        above = self._above() if self._chat_at == self.at - 2 else ""
+        return self._frame or framing.between(above, line.text, below.text * goes_on)
+
+    def _doubted(self, line: Line, order: Order, doubt: str) -> Step | None:
+        if doubt == framing.TALK and not takes_a_text(order.offer.command, order.args):
+            self.remarks.append(f'"{shortened(tidy(line.text), 60)}" was taken for talk, and not for a move.')
+            return self._chat(line)
+        spelt = Line(verdicts.spelt_out(line) or tidy(line.text))
+        step = self._with_text(spelt, order) if takes_a_text(order.offer.command, order.args) else Step([spelt])
+        source = [*([Line(f"as {self.actor}")] if self.actor else []), *step.source]
+        doubt = "It seems to be only a draft or an example." if doubt == framing.TALK else doubt
+        return Step([line], slip=step.slip or asking(f"{doubt} Did you mean this?", source))
+
+    def _is_only_talk(self, line: Line, slip: Slip) -> bool:
+        if self._frame == framing.TALK or (self._chat_at == self.at - 2 and prose.is_unfinished(self._above())):
+            return True
+        is_prose = self.game.value(SENTENCES) and len(line.text.split()) > 6 and line.text.rstrip()[-1] in ".!?"
+        return slip.is_weak and bool(self.message.thread or is_prose)
+
+    # Sentences
+
+    def _begin_a_paragraph(self, line: Line) -> bool:
+        """Whether the paragraph that starts at this line has a move in it. If so, its steps come next."""
+        goes_on = self._chat_at == self.at - 2 and prose.runs_on(self._above(), line.text)
+        if not self.game.value(SENTENCES) or self._frame == framing.TALK or goes_on or line.voice is not Voice.OWN:
+            return False
+        lines = [line.text]
+        for each in self.lines[self.at : self.at + MAX_LINES]:
+            if (
+                each.voice is not Voice.OWN
+                or not prose.runs_on(lines[-1], each.text)
+                or self._stands_apart(lines[-1], each)
+            ):
+                break
+            lines.append(each.text)
+        number = "" if self.message.topic else framing.number_above(self.lines[max(0, self.at - 9) : self.at - 1])
+        self._context.question = number
+        self._context.topic = line.about or self.message.topic or (int(number[1:]) if number[:1] == "P" else None)
+        earlier = " ".join(takewhile(bool, reversed(self.chat[-6:])))
+        paragraph = Paragraph(self._context, self, tidy(" ".join(lines)), self._frame, earlier)
+        if paragraph.has_a_move():
+            self.at += len(lines) - 1
+            self._pending = paragraph.steps()
+        return self._pending is not None
+
+    def _stands_apart(self, above: str, line: Line) -> bool:
+        return not prose.dangles(above) and self._is_a_command(line)
+
+    def later_words(self) -> str:
+        return " ".join(line.text for line in islice(self._own_lines(self.at), 8))[:600]
+
+    def own_lines_below(self) -> list[str]:
+        return [
+            line.text for line in takewhile(lambda each: each.voice is Voice.OWN, islice(self.lines, self.at, None))
+        ]
+
+    def skip(self, count: int) -> None:
+        self.at += count
+
+    def has_the_command(self, move: Fitted) -> bool:
+        """Whether a plain line of the mail is that command, so that the sentence only announces it."""
+        return any(
+            order.offer.command.name == move.command.name and all(order.args.get(k) == v for k, v in move.args.items())
+            for order in self._plain_orders
+            if move.args or not move.command.open_questions
+        )
+
+    @cached_property
+    def _plain_orders(self) -> list[Order]:
+        lines = (line for line in islice(self._own_lines(0), MAX_LINES) if line.voice is Voice.OWN)
+        pairs = pairwise(chain([""], (line.text for line in lines)))
+        orders = ((text, self._order_in(text)) for above, text in pairs if not prose.dangles(above))
+        return [order for text, order in orders if order and not framing.is_prose(order, text)]
 
     def _understand(self, line: Line) -> Order | Player | None:
         verdict = verdicts.verdict_in(line.text) if may_judge(line.text[:60]) else None

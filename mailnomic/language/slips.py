@@ -61,7 +61,7 @@ def diagnose(game: Game, words: Words) -> Slip | None:
     if slip := _misspelt(game, words, max((fit.fixed_words for fit in loose), default=0), loosely=bool(forms)):
         return slip
     if loose:
-        return _missed(game, words, loose)
+        return missed(game, words, loose)
     if not forms:
         return _led_in(game, words)
     if slip := _remark_lacking_a_colon(game, words):
@@ -110,15 +110,15 @@ def hidden_slip(game: Game, words: Words, fit: Fit) -> Slip | None:
     """A title or a new name takes any words, so `proclaim repealing rule 99` would make a rule of that title."""
     fuller = [each for each in Grammar.of(game).fits(game, words, True) if each.fixed_words > fit.fixed_words]
     if fuller and all(each.misses for each in fuller):
-        missed = _missed(game, words, fuller)
+        slip = missed(game, words, fuller)
         # A script's `propose marriage to PLAYER` has no claim on every title that begins so, but only on near misses.
-        if missed.examples or not all(isinstance(each.offer.law, Provision) for each in fuller):
-            return missed.governing(governs(fit))
-    slip = _misspelt(game, words, fit.fixed_words, loosely=False, shortest=4)
-    return slip and slip.governing(governs(fit))
+        if slip.examples or not all(isinstance(each.offer.law, Provision) for each in fuller):
+            return slip.governing(governs(fit))
+    misspelt = _misspelt(game, words, fit.fixed_words, loosely=False, shortest=4)
+    return misspelt and misspelt.governing(governs(fit))
 
 
-def _missed(game: Game, words: Words, loose: list[Fit]) -> Slip:
+def missed(game: Game, words: Words, loose: list[Fit]) -> Slip:
     fixed = {key for fit in loose for each in fit.form[1:] if isinstance(each, Word) for key in each.keys}
 
     def closeness(fit: Fit) -> tuple[int, ...]:

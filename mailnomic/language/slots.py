@@ -17,7 +17,7 @@ from mailnomic.language.message import MAX_DICE, MAX_DIGITS, MAX_NAME, MAX_TEXT
 from mailnomic.language.tokens import unquoted
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen twenty".split())}
+NUMBER_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen twenty".split())}
 _ARTICLE = re.compile(r"(?:an?|the|my) ", re.I)
 _NUMERAL = re.compile(r"[-+−]?[\d.]+")
 _TITLE = re.compile(r"(?i)^(the )?title ")
@@ -56,8 +56,8 @@ def _look_up(text: str, find: Callable[[str], Any]) -> Any:
 
 def integer(game: Game, text: str) -> int:
     word = fold(text).replace("−", "-")
-    if word in _NUMBER_WORDS:
-        return _NUMBER_WORDS[word]
+    if word in NUMBER_WORDS:
+        return NUMBER_WORDS[word]
     if not _NUMERAL.fullmatch(word) or "." in word:
         raise Miss(f'"{text}" is not a whole number.')
     if len(word.lstrip("-+")) > MAX_DIGITS:
@@ -175,7 +175,7 @@ def goods(game: Game, text: str) -> Goods:
     first, _, rest = text.partition(" ")
     if rest and fold(first) == "all":
         return Goods(kind(game, re.sub(r"(?i)^(of )?(my|its|his|her|their|the) ", "", rest)), None)
-    if rest and (fold(first) in _NUMBER_WORDS or _NUMERAL.fullmatch(fold(first))):
+    if rest and (fold(first) in NUMBER_WORDS or _NUMERAL.fullmatch(fold(first))):
         amount = number(game, first)
         return Goods(_kind_in(game, rest, f"{first} "), amount)
     if named := _named_goods(game, text):

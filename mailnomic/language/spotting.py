@@ -1,14 +1,18 @@
 """Whether a line would be a command, asked without running it: of a quote, a text, or our own outgoing mail."""
 
+import re
+
 from mailnomic.engine.commands import Speaker
 from mailnomic.engine.game import Game
 from mailnomic.language import texts, verdicts
 from mailnomic.language.grammar import Grammar
 from mailnomic.language.message import Line
 from mailnomic.language.orders import Order, understand
+from mailnomic.language.sentences.phrasebook import Phrasebook
 from mailnomic.language.slips import Slip
 
 _OTHER_OPENINGS = {"accepted", "rejected", "approved", "declined", "denied", "end", "first", "knock", "please"}
+_A_NEW_START = re.compile(r'(?:says|Reason|comment|Directive|"): |, "')
 _JUDGING_WORDS = ("accept", "reject", "ignor", "approv", "declin", "denied", "comment", "answer")
 
 
@@ -28,7 +32,7 @@ def may_be_a_command(game: Game, text: str) -> bool:
     return Grammar.of(game).may_hold_a_command(text) or may_judge(text) or _may_end(text)
 
 
-def is_a_command(game: Game, speaker: Speaker, line: str, or_a_sentence: bool = False) -> bool:
+def is_a_command(game: Game, speaker: Speaker, line: str) -> bool:
     """Whether the line could act in some mail: as an order, a bare verdict, a comment or a text's `end`."""
     if order_in(game, speaker, line):
         return True
@@ -48,4 +52,16 @@ def _may_end(text: str) -> bool:
 
 def may_act(game: Game, word: str) -> bool:
     """Whether a line could be a move on the strength of this word."""
-    return word in Grammar.of(game).by_verb or word in _OTHER_OPENINGS
+    return word in Grammar.of(game).by_verb or word in _OTHER_OPENINGS or word == "i" or _is_a_present_verb(game, word)
+
+
+def _is_a_present_verb(game: Game, word: str) -> bool:
+    return not Phrasebook.of(game).meanings(word).keys().isdisjoint(("VERBS", "VERBING")) and word != "has"
+
+
+def may_hold_a_sentence(game: Game, line: str) -> bool:
+    """Whether someone's words inside one of our own lines, such as a title or a reason, could be read as a move."""
+    return bool(_A_NEW_START.search(line)) and any(
+        word in ("i", "please") or _is_a_present_verb(game, word) or word in Grammar.of(game).by_verb
+        for word in re.findall(r"\w+", _A_NEW_START.split(line, maxsplit=1)[1].lower())
+    )

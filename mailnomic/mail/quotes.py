@@ -81,7 +81,7 @@ class _Labeller:
 
     def _is_an_order(self, at: int) -> bool:
         text = self._text(at).lower()
-        openings = (_OPENING.match(text), re.match(r"(\w+) ", text))
+        openings = (_OPENING.match(text), re.match(r"(\w+)[ :]", text))
         return any(opening and opening[1] in self.verbs and text[opening.end() :][:1] != "@" for opening in openings)
 
     def _next_written(self, at: int) -> int:

@@ -9,7 +9,13 @@ from mailnomic.engine.mechanic import Mechanic
 RULE = Mechanic("calendar", serves_law=True)
 
 
-@RULE.command("close day [<number>]", by=Role.MODERATOR, entrenched=True, as_effect=False)
+@RULE.command(
+    "close day [<number>]",
+    by=Role.MODERATOR,
+    entrenched=True,
+    as_effect=False,
+    says=("declare day [<number>] closed|over|ended",),
+)
 def close_day(game: Game, moderator: Person, number: int | None = None) -> None:
     """Close the Day now. With a number, only if it is still that Day."""
     if number not in (None, game.day):

@@ -26,6 +26,7 @@ def _report(game: Game, player: Player, kind: Kind, text: str, reason: str) -> N
     "award|grant <player> <goods> [named|called <name>] [: <reason:text>]",
     "award|grant <goods> [named|called <name>] to <player> [: <reason:text>]",
     by=MODERATOR,
+    says=("give", "reward <player> with <goods>", "bestow|confer <goods> on|upon <player>"),
 )
 def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str = "", reason: str = "") -> None:
     """Give a player anything, out of thin air. A single thing may be given a name. "grant" does the same."""
@@ -34,23 +35,27 @@ def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str
         raise Unclear("Say what to make, and how many.", f"award {player} {example}")
     if goods.kind.thing and goods.kind.thing.one_each and goods.kind.held_by(player):
         raise game.refusal(f"{player} has {goods} already.")
-    _report(game, player, goods.kind, f"{player} is awarded {goods}{name and f' named {name}'}.", reason)
+    _report(game, player, goods.kind, f"{player} was awarded {goods}{name and f' named {name}'}.", reason)
     if name:
         holdings.issue(game, player, goods.kind, 1, "award", name)
     else:
         holdings.gain(game, player, goods.kind, goods.amount, "award", reason=reason)
 
 
-@RULE.command("fine <player> <goods> [: <reason:text>]", by=MODERATOR)
+@RULE.command(
+    "fine <player> <goods> [: <reason:text>]",
+    by=MODERATOR,
+    says=("dock", "penalise", "penalize", "deduct <goods> from <player>"),
+)
 def fine(game: Game, moderator: Person, player: Player, goods: Goods, reason: str = "") -> None:
     """Take some of a currency or a counter from a player, as far as it has them."""
     held = goods.kind.held_by(player)
     short = f", and had only {held}" if held < (goods.amount or 0) and not goods.kind.negative else ""
-    _report(game, player, goods.kind, f"{player} is fined {goods}{short}.", reason)
+    _report(game, player, goods.kind, f"{player} was fined {goods}{short}.", reason)
     _take(game, player, goods, "fine", reason)
 
 
-@RULE.command("confiscate <goods> from <player> [: <reason:text>]", by=MODERATOR)
+@RULE.command("confiscate <goods> from <player> [: <reason:text>]", by=MODERATOR, says=("seize", "take"))
 def confiscate(game: Game, moderator: Person, player: Player, goods: Goods, reason: str = "") -> None:
     """Take something from a player, and destroy it."""
     if goods.kind.thing and not goods.kind.held_by(player):
@@ -96,7 +101,14 @@ def expel(game: Game, moderator: Person, person: Person, reason: str = "") -> No
     person.expelled = True
 
 
-@RULE.command("declare <person> winner", "declare winner <person>", by=MODERATOR, name="declare winner", grave=True)
+@RULE.command(
+    "declare <person> winner",
+    "declare winner <person>",
+    by=MODERATOR,
+    name="declare winner",
+    grave=True,
+    says=("name", "crown", "pronounce"),
+)
 def declare_winner(game: Game, moderator: Person, person: Person) -> None:
     """End the game with this person as its winner."""
     if not declare_winners(game, [person]):

@@ -27,7 +27,31 @@ def _has_givables(game: Game) -> bool:
     return any(kind.givable for kind in game.rulebook.kinds.values())
 
 
-@RULE.command("give <goods> to <recipient:player>", "give <recipient:player> <goods>", listed_if=_has_givables)
+@RULE.command(
+    "give <goods> to <recipient:player>",
+    "give <recipient:player> <goods>",
+    listed_if=_has_givables,
+    says=(
+        "pay",
+        "transfer",
+        "send",
+        "hand",
+        "donate",
+        "gift",
+        "tip",
+        "pass",
+        "repay",
+        "toss",
+        "move",
+        "lend",
+        "chuck",
+        "slip",
+        "return",
+        "grant",
+        "present <recipient:player> with <goods>",
+        "bestow <goods> on|upon <recipient:player>",
+    ),
+)
 def give(game: Game, giver: Player, goods: Goods, recipient: Player) -> None:
     """Give something that you have to another player."""
     kind = goods.kind

@@ -28,6 +28,7 @@ VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False}
     "accept <proposal> replacing rule <replacing:rule> [: <comment:text>]",
     "accept <proposal> repealing rule <repealing:rule> [: <comment:text>]",
     "accept <proposal> changing <old:quote> to <new:quote> [: <comment:text>]",
+    says=("approve", "adopt", "enact", "pass", "allow", "ratify", "grant"),
     **VERDICT,
 )
 def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", new: str = "", **terms: Any) -> None:
@@ -85,7 +86,11 @@ def _accept(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
         game.note("verdict", "It has no effects, so it will be a rule that you keep by hand.", SEALED)
 
 
-@RULE.command("reject <proposal> [: <comment:text>]", **VERDICT)
+@RULE.command(
+    "reject <proposal> [: <comment:text>]",
+    says=("decline", "deny", "veto", "refuse", "dismiss", "turn down", "throw out"),
+    **VERDICT,
+)
 def reject(game: Game, moderator: Person, proposal: Submission, comment: str = "") -> None:
     """Reject a proposal."""
     _record(game, proposal, "rejected", "", comment=comment)

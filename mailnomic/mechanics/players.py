@@ -17,6 +17,18 @@ from mailnomic.mechanics import offices
 RULE = Mechanic("players", upholds=[Ground.OWNERSHIP])
 INVITATION_ONLY = RULE.setting("join.invitation_only", False, "whether joining takes an invitation")
 
+JOINING = (
+    "register",
+    "play",
+    "join in",
+    "sign up",
+    "sign me up",
+    "count me in",
+    "deal me in",
+    "take part",
+    "add me",
+    "enter",
+)
 _SPARE_NAMES = """Bramble Teasel Sorrel Yarrow Burdock Clover Fennel Campion Thistle Vetch Comfrey Tansy Mallow Nettle
 Bracken Chervil Samphire Woad Betony Lovage Madder Orris Sedge Borage""".split()
 _SPARE_PEOPLE = "Heron Linnet Plover Kestrel Dunlin Curlew Siskin Avocet Fulmar Redwing Pipit Merlin".split()
@@ -77,7 +89,7 @@ def rename(game: Game, named: Person | Player | Thing, new: str) -> None:
 ONE_EACH = Mechanic("one player each")
 
 
-@ONE_EACH.command("join [game] [as <name>]", by=Role.ANYONE)
+@ONE_EACH.command("join [game] [as <name>]", by=Role.ANYONE, says=JOINING)
 def join(game: Game, speaker: Speaker, name: str = "") -> None:
     """Join the game."""
     require_welcome(game, speaker)
@@ -132,7 +144,13 @@ def _own_name(game: Game, name: str) -> str:
     return name
 
 
-@RULE.command("leave the game", by=Role.PERSON, entrenched=True, grave=True)
+@RULE.command(
+    "leave the game",
+    by=Role.PERSON,
+    entrenched=True,
+    grave=True,
+    says=("quit", "=quit", "=resign", "=deregister", "=leave", "=withdraw|resign|retire from game"),
+)
 def leave(game: Game, person: Person) -> None:
     """Leave the game for good. Your players retire with all that they own."""
     depart(game, person, f"{person} left the game.")

@@ -24,6 +24,7 @@ class Directive(Thing, family="directive"):
     "proclaim replacing|replace rule <replacing:rule> [:]",
     by=Role.MODERATOR,
     body=Body.LAW,
+    says=("proclamation", "decree"),
     entrenched=True,
 )
 def proclaim(
@@ -49,7 +50,13 @@ def proclaim(
     legislate(game, change, rule, title, text, effects, since=0)
 
 
-@RULE.command("proclaim repealing|repeal rule <rule>", by=Role.MODERATOR, entrenched=True, name="proclaim")
+@RULE.command(
+    "proclaim repealing|repeal rule <rule>",
+    by=Role.MODERATOR,
+    entrenched=True,
+    name="proclaim",
+    says=("repeal <rule>",),
+)
 def repeal(game: Game, moderator: Person, rule: Rule) -> None:
     """Repeal a rule at once, with all that it set, declared or scripted."""
     require_in_force(game, rule)

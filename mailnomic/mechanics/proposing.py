@@ -51,7 +51,12 @@ def _least_lost(game: Game, player: Player, args: dict[str, Any]) -> int:
     return -1 if fold(args.get("title", "")) in titles else int(would_replace)
 
 
-@RULE.command("propose [:] [<title:text>]", body=Body.LAW, prefer=_least_lost)
+@RULE.command(
+    "propose [:] [<title:text>]",
+    body=Body.LAW,
+    prefer=_least_lost,
+    says=("proposal", "new rule", "proposed rule", "rule proposal"),
+)
 def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> str:
     """Propose a new rule."""
     title, text = titled(title, text)
@@ -94,7 +99,9 @@ def take_off(game: Game, proposal: Submission, news: str) -> bool:
     return True
 
 
-@RULE.command("withdraw <proposal>", by=Role.PERSON, gives_way=True, says=("retract", "cancel", "pull", "rescind"))
+@RULE.command(
+    "withdraw <proposal>", by=Role.PERSON, gives_way=True, says=("retract", "cancel", "pull", "rescind", "take back")
+)
 def withdraw(game: Game, person: Person, proposal: Submission) -> None:
     """Take back a proposal of your own that is still undecided. It costs nothing."""
     if proposal.player.person != person:

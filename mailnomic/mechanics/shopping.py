@@ -9,6 +9,8 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Item, Kind
 from mailnomic.engine.mechanic import Mechanic
 
+BUYING = ("purchase", "order", "get", "have", "take", "acquire", "commission", "adopt", "grab", "pick up")
+BUYING += ("place|put [in] order for", "treat myself to", "invest in", "request")
 RULE = Mechanic("shopping", causes=["purchase"])
 
 
@@ -24,7 +26,7 @@ def _has_wares(game: Game) -> bool:
     return any(kind.price and kind.thing is Item for kind in game.rulebook.kinds.values())
 
 
-@RULE.command("buy [<amount:number>] <item>", name="buy item", listed_if=_has_wares)
+@RULE.command("buy [<amount:number>] <item>", name="buy item", listed_if=_has_wares, says=BUYING)
 def buy_item(game: Game, buyer: Player, item: Kind, amount: int = 1) -> None:
     """Buy an item that a rule has put on sale."""
     currency = game.rulebook.currency_of(item)

@@ -87,12 +87,18 @@ def call_vote(
     return number
 
 
+def _open_questions(game: Game) -> dict[str, Any]:
+    return {str(vote.number): (vote.question, vote.choices) for vote in game.state.every(Vote)}
+
+
 def _has_voted(game: Game, voter: Player, args: dict[str, Any]) -> int:
     open_votes = (vote for vote in game.state.every(Vote) if vote.number == args["number"])
     return sum(voter not in vote.awaited for vote in open_votes)
 
 
-@RULE.command("vote <number> [:] <choice:text>", prefer=_has_voted, listed_if=lambda game: bool(game.state.every(Vote)))
+@RULE.command(
+    "vote <number> [:] <choice:text>", prefer=_has_voted, listed_if=_open_questions, open_questions=_open_questions
+)
 def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
     """Vote on a question that a rule has put to your player."""
     vote = next((each for each in game.state.every(Vote) if each.number == number), None)

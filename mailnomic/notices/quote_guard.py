@@ -7,7 +7,7 @@ from mailnomic.engine.commands import Speaker
 from mailnomic.engine.content import Block, Example, Quote
 from mailnomic.engine.game import Game
 from mailnomic.language.message import TIE
-from mailnomic.language.spotting import is_a_command, may_act, may_be_a_command
+from mailnomic.language.spotting import is_a_command, may_act, may_be_a_command, may_hold_a_sentence
 
 MARK = "| "  # which the reader of mail takes for a quote mark
 SHORTEST_WRAP = 60
@@ -26,13 +26,17 @@ def guard(game: Game, blocks: list[Block]) -> list[list[GuardedLine]]:
 
     def guarded(line: str, always: bool) -> GuardedLine:
         line = line.replace(TIE, " ")
-        marked = always or (suspect and is_a_command(game, moderator, line, or_a_sentence=True))
-        return GuardedLine(_unbreakable(game, line) if len(line) > SHORTEST_WRAP + 10 else line, marked)
+        marked = always or (suspect and is_a_command(game, moderator, line))
+        if not marked and may_hold_a_sentence(game, line):
+            return GuardedLine(_unbreakable(game, line, 0), marked)
+        return GuardedLine(
+            _unbreakable(game, line, SHORTEST_WRAP - 10) if len(line) > SHORTEST_WRAP + 10 else line, marked
+        )
 
     return [[guarded(line, isinstance(block, Quote | Example)) for line in block.text.splitlines()] for block in blocks]
 
 
-def _unbreakable(game: Game, line: str) -> str:
+def _unbreakable(game: Game, line: str, column: int) -> str:
     """Long lines are left for the phone to wrap. If a client wraps one in its quote, the tail has no mark. So each
     word that could make a move is tied to the word before, by a space that the reader of mail knows for ours."""
 
@@ -40,5 +44,5 @@ def _unbreakable(game: Game, line: str) -> str:
         acts = may_act(game, found[2].lower()) or found[1][-1:] in ":=" or found[1][:1] == "="
         return TIE + found[1] if acts and found[1] else found[0]
 
-    start = line.rfind(" ", 0, SHORTEST_WRAP - 10) + 1
+    start = max(0, line.rfind(" ", 0, column))
     return line[:start] + _OPENING.sub(tied, line[start:])

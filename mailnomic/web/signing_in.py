@@ -65,11 +65,13 @@ def enter_again(visit: Visit) -> Response:
     with visit.service.database.reading() as connection:
         if visit.address(connection) is None:
             return visit.stale()
-    return visit.go_to("enter?" + urlencode({"token": visit.form.get("token", "")}))
+    return visit.go_to("enter?" + urlencode({"token": visit.form.get("token", ""), "again": "yes"}))
 
 
 def _spent(visit: Visit, connection: Connection) -> Response:
     if address := visit.address(connection):
+        if "again" in visit.form:
+            return visit.go_to("./")
         advice = f"That link has been used, or is too old. This browser is signed in as {address.address}."
         return visit.page("notice.html", heading="You are signed in already", text=advice, onward=True)
     return visit.page("sign_in.html", typed="", problem="That link has been used, or is too old. Ask for a new one.")

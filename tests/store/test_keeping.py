@@ -40,7 +40,7 @@ def sql(club, statement):
         ("DELETE FROM facts WHERE subject = 'joined'", "is missing"),
         ("DELETE FROM facts WHERE position = (SELECT position FROM head)", "should end at"),
         ("""UPDATE facts SET new = replace(new, '"value":', '"value":1') WHERE subject = 'roll'""", "false roll"),
-        ("UPDATE facts SET old = '7' WHERE text = 'prize'", "but it had 1"),
+        ("UPDATE facts SET old = '7' WHERE text LIKE 'prize%'", "but it had 1"),
         ("UPDATE players SET attributes = 'oops'", "can't be read"),
         ("UPDATE head SET counters = '{}'", "has gone back"),
         ("UPDATE head SET dice_serial = 1", "dice has gone back"),

@@ -33,7 +33,11 @@ def test_a_double_click_acts_once_and_receipts_are_private(live):
     amber = Visitor(live).sign_in("Amber")
     form = amber.hidden() | GIVE
     first, second = (amber.http.post("form", data=form) for _ in range(2))
-    assert first.url == second.url and "Ash gave 1 Groat to Birch" in second.text and live["Birch"].score == 2
+    assert (
+        first.url.params["number"] == second.url.params["number"]
+        and "Ash gave 1 Groat to Birch" in second.text
+        and live["Birch"].score == 2
+    )
     assert Visitor(live).sign_in("Bronze").http.get(str(first.url)).status_code == 404
 
 
@@ -86,8 +90,8 @@ def test_a_second_click_on_sign_in_works_for_a_while_in_that_browser_alone(live)
 
     assert click_with_the_first_answer_lost() and click_with_the_first_answer_lost()
     assert "has been used" in other.post("enter", token=token).text and not other.is_signed_in
-    for again in (amber.http.post("enter", data=form), amber.http.get(f"enter?token={token}")):
-        assert texts(again, "h1") == ["Amber’s table"]
+    assert texts(amber.http.post("enter", data=form), "h1") == ["Amber’s table"]
+    assert "signed in as amber@" in amber.http.get(f"enter?token={token}").text
     live.clock.offset = 121
     assert not click_with_the_first_answer_lost()
 

@@ -102,7 +102,24 @@ def spare_the_seats(game: Game, event: Commanded) -> None:
         raise game.refusal(f"Nobody may Bonk {seat}.")
 
 
-@RULE.command("bonk <player:target> [with <weapon>]")
+@RULE.command(
+    "bonk <player:target> [with <weapon>]",
+    says=(
+        "whack",
+        "hit",
+        "clobber",
+        "thump",
+        "bash",
+        "wallop",
+        "smack",
+        "bop",
+        "club",
+        "cosh",
+        "bludgeon",
+        "strike",
+        "swing <weapon> at <player:target>",
+    ),
+)
 def bonk(game: Game, bonker: Player, player: Player | str, weapon: Kind | None = None) -> None:
     """Bonk a player, who is then unconscious for all of the next Day. It takes a weapon."""
     if isinstance(player, str) or player == bonker:
@@ -168,7 +185,24 @@ def end_the_spell(game: Game, event: Waking) -> None:
         bonk.woken = bonk.fallen
 
 
-@RULE.command("first-aid [to|for] <player>", "give first-aid to <player>")
+@RULE.command(
+    "first-aid [to|for] <player>",
+    "give first-aid to <player>",
+    says=(
+        "first-aid on <player>",
+        "revive",
+        "aid",
+        "heal",
+        "resuscitate",
+        "rouse",
+        "wake",
+        "wake up",
+        "wake <player> up",
+        "bring <player> round|around",
+        "administer|apply|perform|render|provide|do|use first-aid to|on|for <player>",
+        "give <player> [some] first-aid",
+    ),
+)
 def first_aid(game: Game, helper: Player, player: Player) -> None:
     """Wake an unconscious player, for a reward. The Bonker's person can't."""
     if player.conscious:

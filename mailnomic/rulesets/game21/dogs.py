@@ -16,7 +16,7 @@ from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted, fold, listed, with_reason
 from mailnomic.mechanics.players import spare_name
-from mailnomic.mechanics.shopping import Purchase
+from mailnomic.mechanics.shopping import BUYING, Purchase
 from mailnomic.rulesets.game21.groats import GROATS
 
 RULE = Mechanic(
@@ -81,7 +81,7 @@ class Show(Event, name="show"):
         return [dog for dog in self.entrants if dog in value and dog.exists]
 
 
-@RULE.command("buy dog [named|called <name>]")
+@RULE.command("buy dog [named|called <name>]", says=BUYING)
 def buy_dog(game: Game, buyer: Player, name: str | None = None) -> None:
     """Buy a Dog. It guards its owner from robbery, and may win the Dog Show."""
     paid = holdings.pay(game, buyer, GROATS, game.value(PRICE), "purchase", "a Dog")

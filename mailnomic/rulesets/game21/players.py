@@ -12,14 +12,22 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted, listed
 from mailnomic.mechanics import gifts
+from mailnomic.mechanics.players import (
+    JOINING,
+    admit,
+    announce_joining,
+    create_player,
+    rename,
+    require_free,
+    require_welcome,
+)
 from mailnomic.mechanics.players import RULE as PEOPLE
-from mailnomic.mechanics.players import admit, announce_joining, create_player, rename, require_free, require_welcome
 
 SEVERAL = Mechanic("several players")
 STARTING_PLAYERS = SEVERAL.setting("join.players", 2, "how many players a person starts with", least=1, most=20)
 
 
-@SEVERAL.command("join [game] [as <name>] [with <players:names>]", by=Role.ANYONE)
+@SEVERAL.command("join [game] [as <name>] [with <players:names>]", by=Role.ANYONE, says=JOINING)
 def join(game: Game, speaker: Speaker, name: str = "", players: list[str] | None = None) -> None:
     """Join the game. Your players' names are chosen for you if you give none."""
     require_welcome(game, speaker)

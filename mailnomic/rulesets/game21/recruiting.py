@@ -34,7 +34,15 @@ class FreeRecruit(Thing, family="free recruit"):
     person_id = Field(0)
 
 
-@RULE.command("recruit [<name>]", "recruit [new] player [named|called <name>]", by=Role.PERSON)
+@RULE.command(
+    "recruit [<name>]",
+    "recruit [new] player [named|called <name>]",
+    by=Role.PERSON,
+    says=(
+        "=recruit|hire|enlist another|third player",
+        "hire|enlist|recruit [new|another|third] player named|called <name>",
+    ),
+)
 def recruit(game: Game, person: Person, name: str | None = None) -> None:
     """Get a new player. Each of your players pays for it, and it is free if you have none."""
     if not person.joined:

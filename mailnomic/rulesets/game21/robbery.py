@@ -48,7 +48,14 @@ class Fight(Event, name="fight"):
     winner: Dog
 
 
-@RULE.command("rob <victim:player> of <goods>", "rob <goods> from <victim:player>")
+@RULE.command(
+    "rob <victim:player> of <goods>",
+    "rob <goods> from <victim:player>",
+    says=(
+        "steal|take|nick|pinch|swipe|lift|loot|grab <goods> from|off <victim:player>",
+        "relieve|mug|rob <victim:player> of|for <goods>",
+    ),
+)
 def rob(game: Game, robber: Player, victim: Player, goods: Goods) -> None:
     """Rob a player that you Bonked, once, before it wakes: "3 groats", "all groats", "cosh"."""
     _spend_right_to_rob(game, robber, victim)

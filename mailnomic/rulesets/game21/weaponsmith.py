@@ -12,7 +12,7 @@ from mailnomic.engine.kinds import Kind
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted
 from mailnomic.mechanics import lawmaking
-from mailnomic.mechanics.shopping import Purchase
+from mailnomic.mechanics.shopping import BUYING, Purchase
 from mailnomic.rulesets.game21.groats import GROATS
 
 RULE = Mechanic(
@@ -71,7 +71,7 @@ def can_take_orders(game: Game) -> bool:
     return sum(order.day == game.day for order in game.state.every(Order)) < game.value(PER_DAY)
 
 
-@RULE.command("buy <weapon>", name="buy weapon")
+@RULE.command("buy <weapon>", name="buy weapon", says=BUYING)
 def buy_weapon(game: Game, buyer: Player, weapon: Kind) -> None:
     """Order a weapon, such as a cosh, a club or a bludgeon. It comes at dawn."""
     assert weapon.price

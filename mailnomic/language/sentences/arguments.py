@@ -1,0 +1,279 @@
+"""Fits the words after a verb to a command: pronouns are resolved, lists taken apart, and an aside left over."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from mailnomic.engine.commands import Role
+from mailnomic.engine.entities import Submission
+from mailnomic.engine.kinds import Goods
+from mailnomic.engine.words import fold, shortened, singular
+from mailnomic.language.lexicon import Lexeme
+from mailnomic.language.sentences import cues
+from mailnomic.language.sentences.context import Context, Meaning, has_a_cue
+from mailnomic.language.sentences.phrasebook import Fitted, last_text
+from mailnomic.language.tokens import unquoted
+
+MAX_REPEATS = 5
+_OWNERS = ("my", "his", "her", "its", "their", "eir", "our")
+_DETERMINERS = ("a", "the", "another", "all", *_OWNERS)
+_NAMING = re.compile(
+    r"(?i)[,;.]? (?:and |whom |which |who )?(?:(?:i|he|she)(?:'ll| shall| will)? |(?:to|shall|will) be )?(?:hereby )?"
+    r"(?:(?:name|call|christen|dub)(?:s|ing)?(?: (?:it|him|her|them))?|named|called|christened|by the name of"
+    r"|(?:its|his|her|whose) name (?:is|shall be|will be)) (?=\S)"
+)
+_TIDYINGS = [
+    (re.compile(pattern, re.I), instead)
+    for pattern, instead in (
+        (r"^(?:myself|me|himself|herself|itself|us) (?=an? |one |another |\d)", ""),
+        (r" (?:\w+ly )?(?:over|on|upside|round|about) the (?:head|bonce|noggin|nose|skull)", ""),
+        (r"\b(?:using|wielding)\b", "with"),
+        (r"^(?:over|back) | (?:over|back)(?= to | \d| an? )", " "),
+        (r"\ba (?:couple|pair) of\b", "2"),
+        (r"\b(?:every (?:last |single )?|everything\b(?: (?:he|she|e|it|they) (?:has|have|owns?))?)", "all "),
+        (
+            r"\b(?:poor|dear|good|old|little|young|(?:my|our) (?:\w+ )?(?:friend|rival|player)),? (?=(?-i:[A-Z])|old )",
+            "",
+        ),
+        (
+            r"\b(?:as an? |as the )(amend|replace|repeal)(?:ment)? (?:to|of|for)\b",
+            lambda found: found[1].rstrip("e") + "ing",
+        ),
+        (r"(?:, )?\bwith (?:(?:my |the |two |2 )*players?|the names?),?(?: named| called|:)?", " with"),
+        (r"\bas an? (?:new )?player\b", ""),
+        (r"\b(?:this|your) game\b", "the game"),
+    )
+]
+
+
+def fit(context: Context, verb: str, words: str) -> Meaning | None:
+    """The longest stretch of the words that fits, unless that would let a new name swallow an aside."""
+    lexemes = context.lex(words := _tidied(words))
+    for mark, own in pairwise(lexemes):  # "from Cedar" says which of the sender's players acts
+        if (
+            mark.key == "from"
+            and "OWN" in own.meanings
+            and (rest := _fit(context, verb, words[: mark.start] + words[own.end :].lstrip()))
+        ):
+            if rest.moves[0].command.role is Role.PLAYER and rest.moves[0].line.startswith("give"):
+                return replace(rest, actor=own.meanings["OWN"])
+    return _fit(context, verb, words)
+
+
+def _fit(context: Context, verb: str, words: str) -> Meaning | None:
+    lexemes = context.lex(words := words.strip())
+    for after in range(len(lexemes), -1, -1):
+        core, aside = lexemes[:after], words[lexemes[after].start :] if after < len(lexemes) else ""
+        meaning = _fit_all(context, verb, core, words) if not core or core[-1].key not in ",-:" else None
+        if meaning and not any(_swallows(move) for move in meaning.moves):
+            meaning.aside = aside
+            return _weigh_aside(context, meaning, lexemes[after:])
+    return None
+
+
+def _tidied(words: str) -> str:
+    for pattern, instead in _TIDYINGS:
+        words = pattern.sub(instead, words)
+    return _NAMING.sub(" named ", f" {words.strip()}", count=1).strip()
+
+
+def _swallows(move: Fitted) -> bool:
+    """A name is in quotation marks, or is one word, or has capitals."""
+    names = re.split(r",? and |, " if "players" in move.args else r"\0", move.new_name)
+    return bool(move.new_name) and not all(map(is_a_name, names))
+
+
+def is_a_name(text: str) -> bool:
+    if unquoted(text) != text:
+        return True
+    words, small = text.split(), ("the", "of", "von", "van", "de", "la")
+    is_titled = all(not word[0].islower() or word in small for word in words) and words[-1] not in small
+    return (
+        not re.search(r"[,;:(–—]| -|\bI\b", text)
+        and (len(words) == 1 or is_titled)
+        and text.lower() not in (*_DETERMINERS, *small, "well")
+        and text[-1].isalnum()
+    )
+
+
+def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Meaning | None:
+    named = next((at for at, each in enumerate(core) if each.key == "named"), len(core))
+    name = f" {words[core[named].start : core[-1].end]}" if core[named:] else ""
+    as_typed = words[: core[-1].end] if core else ""
+    for lines, doubt in ((([as_typed], "")), *_alternatives(context, _plain(context, core[:named]))):
+        texts = [f"{verb} {line}{name * (line is not as_typed)}" for line in lines]
+        moves = [context.phrasebook.fit(context.game, context.speaker, text) for text in texts]
+        if all(moves) and not (name and len(moves) > 1):
+            return Meaning([move for move in moves if move], doubt=doubt)
+    return None
+
+
+class _Piece(NamedTuple):
+    text: str
+    sort: str = ""  # "player", "proposal", "goods" or "number"
+
+
+def _plain(context: Context, lexemes: list[Lexeme]) -> list[_Piece]:
+    """With each noun phrase as one piece, in the words that a command would take."""
+    pieces: list[_Piece] = []
+    owners, at = list[_Piece](), 0
+    while at < len(lexemes):
+        length, piece, owner = _goods(context, lexemes[at:]) or _reference(context, lexemes[at:])
+        pieces.append(piece)
+        owners += [_Piece("from"), _Piece(owner, "player")] if owner else []
+        at += length
+    return pieces + owners
+
+
+def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str] | None:
+    """`two of my shiny Hats`, `all of Birch's Hats`."""
+    amount, owner = "", ""
+    at = int(len(lexemes) > 2 and lexemes[0].key in _DETERMINERS and "NUMBER" in lexemes[1].meanings)
+    if "NUMBER" in lexemes[at].meanings or lexemes[at].key == "all":
+        amount, at = str(lexemes[at].meanings.get("NUMBER", "all")), at + 1
+        at += [each.key for each in lexemes[at : at + 1]] == ["of"]
+        if context.kind and [each.key for each in lexemes[at : at + 1]] in (["them"], ["those"], ["these"], ["it"]):
+            return at + 1, _Piece(f"{amount} {context.kind}", "goods"), ""
+    if len(lexemes) > at + 1 and "PLAYER" in lexemes[at].meanings and lexemes[at + 1].key == "'s":
+        owner, at = lexemes[at].text * ("OWN" not in lexemes[at].meanings), at + 2
+        if not amount and len(lexemes) > at + 1 and "NUMBER" in lexemes[at].meanings:
+            amount, at = str(lexemes[at].meanings["NUMBER"]), at + 1
+    elif len(lexemes) > at and lexemes[at].key in _DETERMINERS:
+        at += 1
+    for end, each in enumerate(lexemes[at : at + (4 if at else 1)], at):
+        if kind := each.meanings.get("KIND"):
+            noun = each.text if not amount else kind.name
+            return end + 1, _Piece(f"{amount} {noun}".strip(), "goods"), owner
+        if not _is_an_adjective(each):
+            break
+    money = context.game.ruleset.currency
+    if amount == "all" and money and len(lexemes) == 1:
+        return 1, _Piece(f"all {money}", "goods"), ""
+    return None
+
+
+def _is_an_adjective(word: Lexeme) -> bool:
+    nouns = word.meanings.keys() & {"PLAYER", "PERSON", "NUMBER", "SUBMISSION", "THING"}
+    small = word.key in (
+        "to",
+        "of",
+        "from",
+        "for",
+        "and",
+        "with",
+        "on",
+        "few",
+        "lot",
+        "zillion",
+        "negative",
+        *_DETERMINERS,
+    )
+    return word.key[0].isalpha() and not (nouns or small or has_a_cue(word.key) or cues.REPEATED.search(word.key))
+
+
+def _reference(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str]:
+    first = lexemes[0]
+    if found := proposal_at(context, lexemes):
+        return found[0], _Piece(f"P{found[1]}", "proposal"), ""
+    if first.key in ("him", "her", "em", "them") and len(context.named) == 1:
+        return 1, _Piece(context.named[0].name, "player"), ""
+    if "NUMBER" in first.meanings:
+        return 1, _Piece(str(first.meanings["NUMBER"]), "number"), ""
+    return 1, _Piece(first.text, "player" if "PLAYER" in first.meanings else ""), ""
+
+
+def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | None:
+    """How many of these words mean one proposal, and its number: `P7`, `this one`, `my Hats proposal`, `Birch's rule`."""
+    undecided = context.game.state.undecided["proposal"][:50]
+    for length in range(min(len(lexemes), 9), 0, -1):
+        said = " ".join(fold(each.meanings.get("QUOTED", each.key)) for each in lexemes[:length])
+        found = re.fullmatch(
+            r"(?:(my|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about |called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
+            said,
+        )
+        assert found
+        owner, title = found[1] or "", found[2]
+        if length == 1 and "SUBMISSION" in lexemes[0].meanings:
+            return 1, lexemes[0].meanings["SUBMISSION"]
+        if not title and context.topic and (owner in ("this", "it") or (owner in ("the", "that") and found[3])):
+            return length, context.topic
+        fitting = [it for it in undecided if _is_described(context, it, owner, title)]
+        if len(fitting) == 1 and (title or (found[3] in ("proposal", "rule") and owner not in ("", "that", "it"))):
+            return length, fitting[0].id
+    return None
+
+
+def _is_described(context: Context, it: Submission, owner: str, title: str) -> bool:
+    if owner == "my" and it.player.person != context.speaker.person:
+        return False
+    if owner.endswith("'s") and owner[:-3] not in (fold(it.player.name), fold(it.player.person.name)):
+        return False
+    return not title or singular(title) == singular(fold(it.title)) or title == f"p{it.id}"
+
+
+def _alternatives(context: Context, pieces: list[_Piece]) -> Iterator[tuple[list[str], str]]:
+    """Each way to take the pieces as one or more commands' arguments, with any doubt about it."""
+    each = any(piece.text.lower() in ("each", "apiece", "both") for piece in pieces)
+    pieces = [piece for piece in pieces if piece.text.lower() not in ("each", "apiece", "both")]
+    yield from [] if each else [([_joined(pieces)], "")]
+    for start, end in _lists(pieces):
+        shared = pieces[start].sort == "player" and not each and any(piece.sort == "goods" for piece in pieces)
+        items = [piece for piece in pieces[start:end] if piece.sort]
+        lines = [_joined([*pieces[:start], item, *pieces[end:]]) for item in items]
+        yield lines, "It may mean that much for each, or that much in all." * shared
+    groups = [list(run) for is_and, run in groupby(pieces, _is_a_joint) if not is_and]
+    kind = next((piece.text.partition(" ")[2] or piece.text for piece in pieces if piece.sort == "goods"), context.kind)
+    if all(any(piece.sort not in ("number", "") for piece in group) for group in groups) and (len(groups) > 1 or kind):
+        yield (
+            [_joined([p._replace(text=f"{p.text} {kind}") if p.sort == "number" else p for p in g]) for g in groups],
+            "",
+        )
+    count, _, noun = pieces[0].text.partition(" ") if len(pieces) == 1 else ("", "", "")
+    if count.isdecimal() and 0 < int(count) <= MAX_REPEATS and noun:
+        yield [noun] * int(count), ""
+
+
+def _is_a_joint(piece: _Piece) -> bool:
+    return piece.text.lower() in ("and", ",", "&", "plus")
+
+
+def _joined(pieces: list[_Piece]) -> str:
+    return " ".join(piece.text for piece in pieces)
+
+
+def _lists(pieces: list[_Piece]) -> Iterator[tuple[int, int]]:
+    letters = "".join(
+        "," if _is_a_joint(p) else {"player": "a", "goods": "g", "": "."}.get(p.sort, "n") for p in pieces
+    )
+    return (found.span() for found in re.finditer(r"([agn])(?:,+\1)+", letters))
+
+
+def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Meaning:
+    """Words that are left over must be a reason or a flourish, and no part of the move."""
+    text = meaning.aside
+    if not aside or last_text(meaning.moves[-1].command) == "comment":
+        return meaning
+    if len(aside) > 1 and aside[0].key in ("for", "as") and "OWN" in aside[1].meanings and "'s" not in text:
+        meaning.actor = aside[1].meanings["OWN"]
+    for at, (number, kind) in enumerate(pairwise(aside)):
+        if "KIND" in kind.meanings and "NUMBER" in number.meanings:
+            is_a_reason = any(
+                each.key in ("the", "that", "those", "who", "since", "because", "as") for each in aside[:at]
+            )
+            meaning.price = None if is_a_reason else Goods(kind.meanings["KIND"], number.meanings["NUMBER"])
+    words = [each for each in aside if each.key not in (",", "-", "a", "the", "my", "and")]
+    nouns = [each.meanings.keys() & {"PLAYER", "KIND", "SUBMISSION", "RULE", "THING"} for each in words[:2]]
+    goes_on = (len(words) == 1 and nouns[0]) or (
+        len(nouns) > 1 and nouns[1] and words[0].key in ("to", "from", "with", "on")
+    )
+    is_unmarked = not (cues.ASIDE.match(text) or not text[0].isalnum())
+    if (
+        is_unmarked
+        or cues.REPEATED.search(text)
+        or (goes_on and "'s" not in text)
+        or (words[:1] and "NUMBER" in words[0].meanings and aside[0].key == "and")
+    ):
+        return meaning.doubting(f'The words "{shortened(text, 60)}" are no part of this command.')
+    return meaning
