@@ -15,6 +15,7 @@ from mailnomic.engine.dice import Dice
 from mailnomic.engine.game import Game
 from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.state import State
+from mailnomic.english.enforcer import Enforcer
 from mailnomic.language.patterns import Word, compile_pattern
 from mailnomic.mail.addresses import GameAddress
 from mailnomic.mail.proof import SenderVerifier
@@ -34,7 +35,7 @@ VERBS = frozenset(each.split("-")[0] for word in _OPENINGS if isinstance(word, W
 
 
 def new_game(state: State, dice: Dice | None = None) -> Game:
-    return Game(state, SERVICES, Sandbox(), dice or Dice())
+    return Game(state, SERVICES, Sandbox(), Enforcer(), dice or Dice())
 
 
 class Dispatcher(Protocol):

@@ -182,6 +182,7 @@ class Submission(Entity):
     rule_id = Field[int | None](None)  # the rule that it made or changed, or was ignored under
     displaced = Field[dict[str, Any] | None](None)  # its own effects, if the verdict's took their place
     repeals = Field[bool | None](None)
+    reading = Field[dict[str, Any] | None](None)  # what the server made of its text
     changes_rules = Field[bool | None](None)  # its text told the server how to change others, and made no rule
     paid = Field(0)
 
@@ -229,6 +230,10 @@ class Rule(Law):
     templated = Field(False)
     amendments = Field[list[dict[str, Any]]]([])  # replacements too, so that any one of them can be taken back
     mechanic = Field[str | None](None)
+    done = Field[list[Any] | None](None)  # the clauses of its text that act only once, and have
+    immutable = Field[bool | None](None)
+    formerly = Field[int | None](None)  # its number before it was amended, in a game where that changes it
+    became = Field[int | None](None)
 
     def __str__(self) -> str:
         return f"Rule {self.id}"
@@ -239,14 +244,15 @@ class Rule(Law):
 
 
 class Provision(Law):
-    """One version of a setting, a declaration or a script."""
+    """One version of a setting, a declaration, a script, or the reading of a text."""
 
     table = "provisions"
     sort = Field("")
     name = Field("")
     value = Field[Any](None)
     rule_id = Field[int | None](None)
-    fault = Field[str | None](None)  # why a script is suspended
+    fault = Field[str | None](None)  # why a script or a reading is suspended
+    from_text = Field[bool | None](None)  # the reading of its rule's text set it up
 
 
 TABLES: dict[str, type[Entity]] = {

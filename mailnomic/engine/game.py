@@ -11,10 +11,10 @@ from mailnomic.engine.content import Block, Place
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.entities import Entity, Person, Player, Provision, Realm, Rule, Submission
 from mailnomic.engine.errors import Ground, Refusal
-from mailnomic.engine.events import BEFORE, ON, Check, Event, Objection, plain
+from mailnomic.engine.events import BEFORE, ON, Check, Commanded, Event, Objection, plain
 from mailnomic.engine.facts import EVERYONE, NOTE, Fact, History, NoHistory, Reader
 from mailnomic.engine.mechanic import Mechanic
-from mailnomic.engine.rulebook import Rulebook, Scripts
+from mailnomic.engine.rulebook import English, Rulebook, Scripts
 from mailnomic.engine.ruleset import Ruleset
 from mailnomic.engine.settings import Setting
 from mailnomic.engine.state import State
@@ -32,9 +32,13 @@ class Enactment(NamedTuple):
 
 
 class Game:
-    def __init__(self, state: State, services: Sequence[Mechanic], scripts: Scripts, dice: Dice) -> None:
+    def __init__(
+        self, state: State, services: Sequence[Mechanic], scripts: Scripts, english: English, dice: Dice
+    ) -> None:
         """`services` are the server's own commands, such as `help`, which every ruleset gets."""
         self.state, self._services, self.scripts, self.dice = state, services, scripts, dice
+        self.english = english
+        self.commanded: Commanded | None = None  # the command that is being carried out
         self.history: History = NoHistory()
         self.enactment = Enactment()
         self.vetoable = False  # whether a hook's refusal stops the whole command
@@ -55,7 +59,7 @@ class Game:
     @property
     def rulebook(self) -> Rulebook:
         if self._rulebook is None or self._rulebook.made_at != self.state.law_changes:
-            self._rulebook = Rulebook(self.state, self.mechanics, self.scripts)
+            self._rulebook = Rulebook(self.state, self.mechanics, self.scripts, self.english)
         return self._rulebook
 
     @property

@@ -1,5 +1,6 @@
 """Making, changing and ending rules, and the settings, declarations and scripts that belong to them."""
 
+import re
 from typing import Any
 
 from mailnomic.engine.entities import Law, Provision, Rule, Thing
@@ -8,7 +9,9 @@ from mailnomic.engine.facts import NOBODY
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import BALANCE
 from mailnomic.engine.marks import all_marks, erase_mark
+from mailnomic.engine.rulebook import READING
 from mailnomic.engine.settings import fill_in
+from mailnomic.engine.words import STRAIGHT_QUOTES
 
 
 def make_rule(game: Game, title: str, wording: str, since: int) -> Rule:
@@ -68,7 +71,22 @@ def tidy(game: Game, why: str) -> None:
     for player in game.state.players.values():
         for field in [key for key in player.values if key.startswith(BALANCE) and key not in fields]:
             game.state.set(player, field, None, NOBODY)
+    _erase_undeclared_values(game)
     reprint(game, why)
+
+
+def _erase_undeclared_values(game: Game) -> None:
+    """The traits and totals of a rule in English last as long as any text in force declares them."""
+    declared: dict[bool, set[str]] = {True: set(), False: set()}
+    for provision in game.state.provisions.values():
+        for sentence in provision.value["sentences"] if provision.sort == READING else ():
+            declared[provision.in_force] |= {
+                each[1] for each in sentence["clauses"] or () if each[0] in ("trait", "total")
+            }
+    if ended := declared[False] - declared[True]:
+        for entity, mark in all_marks(game.state):
+            if mark.name in ended and not mark.rule:
+                erase_mark(entity, mark)
 
 
 def _undeclared(game: Game, thing: Thing) -> bool:
@@ -82,11 +100,24 @@ def reprint(game: Game, why: str) -> None:
     for rule in game.state.rules.values():
         paragraphs = [fill_in(rule.wording, value_of) if rule.templated else rule.wording]
         for each in rule.amendments:
-            added = f"(Added by {_by(each['by'])}) {each['text']}"
-            paragraphs = [each["text"]] if each.get("replaces") else [*paragraphs, added]
+            paragraphs = _amended(paragraphs, each)
         if rule.in_force and (text := "\n\n".join(paragraphs)) != rule.text:
             rule.text = text
             _note_edition(game, rule, why)
+
+
+def _amended(paragraphs: list[str], amendment: dict[str, Any]) -> list[str]:
+    if "old" in amendment:
+        return [whole_words(amendment["old"]).sub(lambda _: amendment["new"], "\n\n".join(paragraphs), count=1)]
+    if amendment.get("replaces"):
+        return [amendment["text"]]
+    return [*paragraphs, f"(Added by {_by(amendment['by'])}) {amendment['text']}"]
+
+
+def whole_words(words: str) -> re.Pattern[str]:
+    """So that changing 5 to 4 leaves 15 alone. Spacing and the style of quotation marks don't count."""
+    pattern = r"\s+".join(map(re.escape, words.translate(STRAIGHT_QUOTES).split())).replace("'", "['’]")
+    return re.compile(rf"(?<!\w){pattern}(?!\w)")
 
 
 def _by(since: int) -> str:

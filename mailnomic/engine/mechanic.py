@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mailnomic.engine.commands import Command, Office, Role
 from mailnomic.engine.content import Block, Place
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Entity, Player, Thing
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import BEFORE, ON, Event
@@ -58,6 +59,7 @@ class Mechanic:
     grounds: list[str] = field(default_factory=list)  # of its objections
     seats: list[Office] = field(default_factory=list)  # figures of the game whose names nobody may take
     goals: list[Goal] = field(default_factory=list)
+    deeds: list[Deed] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # its own, and those of the mechanics that it includes
     settings: list[Setting[Any]] = field(default_factory=list)
     kinds: list[Kind] = field(default_factory=list)

@@ -54,7 +54,8 @@ def _attempt(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, p
         raise min(bars, key=lambda refusal: refusal.rule)
     event = Commanded(command.name, speaker.person, player, args)
     actor = {Role.ANYONE: speaker, Role.PLAYER: player}.get(command.role, speaker.person)
-    outer, game.vetoable = game.vetoable, not command.entrenched
+    outer = game.vetoable, game.commanded
+    game.vetoable, game.commanded = not command.entrenched, event
     try:
         vetoes = _out_of_play(game, offer, args, player) + ([] if command.entrenched else _vetoes(game, event))
         try:
@@ -68,7 +69,7 @@ def _attempt(game: Game, offer: Offer, args: dict[str, Any], speaker: Speaker, p
             game.announce(event)
         return remark
     finally:
-        game.vetoable = outer
+        game.vetoable, game.commanded = outer
 
 
 def objections(
@@ -81,7 +82,7 @@ def objections(
     if game.realm.over and not (command.asks or command.outside or command.hookless):
         bars.append(game.refusal(f"The game is over: {won(game)}.", Ground.GAME_OVER))
     if not offer.is_open_to(speaker):
-        why = "no longer has that script" if game.state.rules[offer.rule].in_force else "has been repealed"
+        why = "no longer provides it" if game.state.rules[offer.rule].in_force else "has been repealed"
         bars.append(game.refusal(f"That command has ended, as the rule {why}."))
     elif isinstance(offer.law, Provision):
         bars += _script_objections(game, offer.law, args)
@@ -90,7 +91,7 @@ def objections(
 
 def _script_objections(game: Game, script: Provision, args: dict[str, Any]) -> list[Refusal]:
     if script.fault or script in game.faults:
-        return [game.refusal(f"The rule's script is suspended until the {game.title()} mends it.")]
+        return [game.refusal(f"The rule is suspended until the {game.title()} mends it.")]
     earlier = [arg for arg in args.values() if isinstance(arg, Submission) and not script.governs(arg)]
     reason = f"Rule {script.rule_id} governs only submissions from number {script.since}."
     return [game.refusal(reason, Ground.NUMBERING)] if earlier else []

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from mailnomic.engine.game import Game
 
 T = TypeVar("T")
-SETTING, KIND, SCRIPT = "setting", "kind", "script"
+SETTING, KIND, SCRIPT, READING = "setting", "kind", "script", "reading"
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,21 @@ class Scripts(Protocol):
     def hooks(self, script: Provision) -> list[tuple[str, str, Callable[[Game, Any], None]]]: ...
 
 
+class English(Protocol):
+    """The reader of rules in English, as the engine sees it."""
+
+    def read(self, game: Game, text: str) -> dict[str, Any]:
+        """As JSON: each of its "sentences" has its "text", and "clauses" if it can be enforced."""
+
+    def put_in_force(self, game: Game, reading: dict[str, Any], name: str) -> None: ...
+
+    def commands(self, provision: Provision) -> list[Command]: ...
+
+    def hooks(self, provision: Provision) -> list[tuple[str, str, Callable[[Game, Any], None]]]: ...
+
+
 class Rulebook:
-    def __init__(self, state: State, mechanics: Sequence[Mechanic], scripts: Scripts) -> None:
+    def __init__(self, state: State, mechanics: Sequence[Mechanic], scripts: Scripts, english: English) -> None:
         self.made_at = state.law_changes
         self.offers: list[Offer] = []
         self.hooks: dict[tuple[str, str], list[Hook]] = {}
@@ -88,14 +101,16 @@ class Rulebook:
         self.setting_rules: dict[str, int | None] = {}
         self.kinds: dict[str, Kind] = {ruleset.currency.key: ruleset.currency} if ruleset.currency else {}
         self._versions: dict[str, list[Provision]] = {}
-        rules = {rule.mechanic: rule for rule in state.rules.values()}
+        rules = {
+            rule.mechanic: rule for rule in sorted(state.rules.values(), key=lambda rule: (rule.in_force, rule.id))
+        }
         for mechanic in mechanics:
             if rule := rules.get(mechanic.name):
                 self._add_mechanic(mechanic, rule.id, rule)
             elif not mechanic.title:
                 self._add_mechanic(mechanic, 0, None)
         for _, provision in sorted(state.provisions.items()):
-            self._add_provision(provision, scripts)
+            self._add_provision(provision, english if provision.sort == READING else scripts)
         for hooks in self.hooks.values():
             hooks.sort(key=lambda hook: hook.rule)
         self._spellings = {spelling: kind for kind in self.kinds.values() for spelling in kind.spellings} | self.kinds
@@ -112,10 +127,10 @@ class Rulebook:
         for setting in mechanic.settings:
             self.settings[setting.name], self.setting_rules[setting.name] = setting, number
 
-    def _add_provision(self, provision: Provision, scripts: Scripts) -> None:
+    def _add_provision(self, provision: Provision, scripts: Scripts | English) -> None:
         if provision.sort == SETTING:
             self._versions.setdefault(provision.name, []).append(provision)
-        elif provision.sort == SCRIPT:
+        elif provision.sort in (SCRIPT, READING):
             hooks = [] if provision.fault else scripts.hooks(provision)
             self._add_conduct(scripts.commands(provision), hooks, provision.rule_id or 0, provision)
         elif provision.in_force:

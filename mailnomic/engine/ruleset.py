@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from mailnomic.engine.commands import Office, Role
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Thing
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import ENGINE_EVENTS, Event
@@ -39,6 +40,7 @@ class Ruleset:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # settings that start at other than their mechanic's
     headlines: Sequence[str] = ("victory", "proclamation", "judged", "joined")  # events, the weightiest first
     pitch: str = ""  # one line, for a host who is choosing among the rulesets
+    has_immutable_rules: bool = False
     credit: str = ""  # to whoever devised the game
 
     @cached_property
@@ -58,6 +60,10 @@ class Ruleset:
     @cached_property
     def causes(self) -> list[str]:
         return list(dict.fromkeys(cause for mechanic in self.mechanics for cause in mechanic.causes))
+
+    @cached_property
+    def deeds(self) -> dict[str, Deed]:
+        return {deed.name: deed for mechanic in self.mechanics for deed in mechanic.deeds}
 
     @cached_property
     def grounds(self) -> list[str]:

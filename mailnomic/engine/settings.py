@@ -13,7 +13,7 @@ MAX_NUMBER = 999_999_999
 
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
-    """A whole number, a yes or no, or a list drawn from `choices`, according to its default."""
+    """A whole number, a yes or no, a word, or a list drawn from `choices`, according to its default."""
 
     name: str
     default: T
@@ -22,6 +22,8 @@ class Setting(Generic[T]):
     most: int = MAX_NUMBER
     not_above: str = ""  # the name of another setting
     choices: tuple[str, ...] = ()
+    form: str = ""  # a regular expression for one that is a word, of which `choices` are then examples
+    says: tuple[str, ...] = ()  # sentences that set it: regular expressions of plain words, with # for the number
     in_old_games: T | None = None  # its default in a game that release 1.0.0 founded
 
 

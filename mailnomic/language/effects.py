@@ -1,5 +1,7 @@
 """A rule's effects: the moderator's commands, and perhaps a script, that run when it takes effect."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from mailnomic.engine import law
@@ -11,12 +13,15 @@ from mailnomic.engine.events import Started
 from mailnomic.engine.facts import NOTE, PUBLIC
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.referee import perform
-from mailnomic.engine.rulebook import SCRIPT
+from mailnomic.engine.rulebook import READING, SCRIPT
 from mailnomic.engine.words import listed, plural, shortened
 from mailnomic.language.message import MAX_COMMANDS
 from mailnomic.language.orders import Order, understand
 from mailnomic.language.patterns import compile_pattern
+from mailnomic.language.slips import Slip
 from mailnomic.language.texts import split_script
+
+EFFECTS = "effects"  # the name of the provision that holds the reading of the sentences among them
 
 
 def rehearse(game: Game, effects: str) -> str:
@@ -29,9 +34,10 @@ def rehearse(game: Game, effects: str) -> str:
     with trial(game, PUBLIC):
         start = len(game.state.facts)
         with game.enacting(Enactment(law.make_rule(game, "", "", 0))):
-            for line in commands:
-                _run(game, line, "would be refused today")
+            prose = [line for line in commands if not _run(game, line, "would be refused today")]
+            reading = _read_whole(game, prose)
         gist = [fact.text for fact in game.state.facts[start:] if fact.op == NOTE and PUBLIC.may_know(fact.audience)]
+        gist += [line for sentence in reading["sentences"] for line in sentence["says"]] if reading else []
         if script is not None:
             manifest = game.scripts.inspect(game, script)
             gist += [_described(manifest), *game.scripts.doubts(game, manifest)]
@@ -42,11 +48,16 @@ def carry_out(game: Game, effects: str, rule: Rule | None, since: int, replacing
     """The game may have changed since they were checked, so one that fails is reported and the rest go on."""
     commands, script = split_script(effects)
     with game.enacting(Enactment(rule, since)):
+        prose = []
         for line in commands:
-            try:
-                _run(game, line, "was refused")
-            except Unclear as unclear:
-                game.note("misfire", unclear.reason)
+            with _reported(game):
+                prose += [] if _run(game, line, "was refused") else [line]
+        for older in law.provisions_of(game, rule, READING) if rule and replacing and prose else ():
+            if older.name == EFFECTS:
+                law.end(game, older, since)
+        with _reported(game):
+            if reading := _read_whole(game, prose):
+                game.english.put_in_force(game, reading, EFFECTS)
         if script and rule:
             _install(game, script, rule, since, replacing)
 
@@ -84,14 +95,45 @@ def _with_text(order: Order, text: str) -> dict[str, Any]:
     return order.args | {Body.TEXT: {"text": text}, Body.LAW: {"text": text, "effects": ""}}.get(body, {})
 
 
-def _run(game: Game, line: str, fate: str) -> None:
+@contextmanager
+def _reported(game: Game) -> Iterator[None]:
+    try:
+        yield
+    except Unclear as unclear:
+        game.note("misfire", unclear.reason)
+
+
+def _run(game: Game, line: str, fate: str) -> bool:
+    """False if the line is no command, and may be English."""
     quoted = f'The effect "{shortened(line, 100)}"'
     try:
         decree(game, line)
     except Unclear as unclear:
+        if _is_prose(game, line):
+            return False
         raise Unclear(f"{quoted} is unclear. {unclear.reason}", *unclear.examples) from None
     except Refusal as refusal:
         game.note("misfire", f"{quoted} {fate} by Rule {refusal.rule}. {refusal.reason}")
+    return True
+
+
+def _is_prose(game: Game, line: str) -> bool:
+    try:
+        return understand(game, Speaker(game.moderator, is_law=True), line) is None
+    except Slip as slip:
+        return not slip.offer and (line.rstrip().endswith(".") or len(line) > 55)
+
+
+def _read_whole(game: Game, lines: list[str]) -> dict[str, Any] | None:
+    """Among effects, every sentence must be understood. Raises Unclear."""
+    reading = game.english.read(game, "\n".join(lines)) if lines else None
+    for each in reading["sentences"] if reading else ():
+        if each["clauses"] is None:
+            what = f"An effect must be one of the {game.title()}'s commands, or a sentence that the server can read."
+            raise Unclear(
+                f'The effect "{shortened(each["text"], 100)}" is unclear. {each["why"] or what}', *each["offers"]
+            )
+    return reading
 
 
 def _install(game: Game, source: str, rule: Rule, since: int, replacing: bool) -> None:

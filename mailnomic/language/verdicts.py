@@ -16,7 +16,7 @@ _VERDICT = re.compile(
     r"(?: (?:(?:this|the) proposal|it|this)\b)?(?P<rest>.*)",
     re.I,
 )
-_MORE = re.compile(r" ?:| (?:amending|replacing|repealing|as follows|changing|under)\b", re.I)
+_MORE = re.compile(r" ?:| (?:amending|replacing|repealing|as follows|changing|under|and enforced?)\b", re.I)
 _ANSWER = re.compile(r"answer ?: ?(.+)", re.I)
 _COMMENT = re.compile(r"comments? ?: ?(.*)", re.I)
 

@@ -1,14 +1,17 @@
 """A verdict taking effect."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mailnomic.engine import law
 from mailnomic.engine.entities import Player, Rule, Submission
-from mailnomic.engine.events import Enacted, Event, Unrecorded
-from mailnomic.engine.game import Game
+from mailnomic.engine.events import Enacted, Event
+from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import carry_out
+from mailnomic.language.switches import ENFORCE_TEXT
+from mailnomic.mechanics import amending, enforcing
+from mailnomic.mechanics.enforcing import Reading
 
 RULE = Mechanic("enactment")
 CHANGES = ("amending", "replacing", "repealing")
@@ -49,28 +52,9 @@ class Held(Event, name="held"):
     by: int  # the rule that held it
 
 
-@RULE.declares
-@dataclass
-class Repealing(Unrecorded, name="repealing"):
-    """A proposal is about to repeal a rule. A Proclamation is never put to the other rules."""
-
-    droppable = True
-    rule: Rule
-    by: Submission
-
-
 def require_in_force(game: Game, rule: Rule) -> None:
     if not rule.in_force:
         raise game.refusal(f"{rule} has been repealed.")
-
-
-def is_enforced(game: Game, rule: Rule) -> bool:
-    """Whether the server does anything for it. Otherwise the moderator keeps it by hand."""
-    return bool(rule.mechanic) or any(not each.fault for each in law.provisions_of(game, rule))
-
-
-def keeping(game: Game, rule: Rule) -> str:
-    return "enforced by the server" if is_enforced(game, rule) else "kept by hand"
 
 
 def judge(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
@@ -107,30 +91,66 @@ def _adopt(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
         proposal.displaced = {"effects": proposal.effects, "gist": proposal.gist}
         proposal.effects, proposal.gist = terms["effects"], terms.get("gist", "")
     text, proposal.repeals = terms.get("text", proposal.text), change == "repealing" or None
-    proposal.rule_id = legislate(game, change, target, proposal.title, text, proposal.effects, proposal.id).id
+    reading = terms.get("reading") or (None if change else reading_unasked(game, text, proposal.effects))
+    if not change and not proposal.effects and (changed := only_changes(game, reading)):
+        proposal.rule_id, proposal.changes_rules = changed, True
+        change_others(game, reading, proposal.id)
+    else:
+        proposal.rule_id = legislate(
+            game, change, target, Bill(proposal.title, text, proposal.effects, reading), proposal.id
+        ).id
 
 
-def legislate(
-    game: Game, change: str | None, rule: Rule | None, title: str, text: str, effects: str, since: int
-) -> Rule:
+class Bill(NamedTuple):
+    title: str
+    text: str
+    effects: str
+    reading: Reading | None = None  # that is to be enforced
+
+
+def reading_unasked(game: Game, text: str, effects: str) -> Reading | None:
+    return game.english.read(game, text) if game.value(ENFORCE_TEXT) and not effects else None
+
+
+def only_changes(game: Game, reading: Reading | None) -> int | None:
+    """The first rule that a text changes, if changing other rules is all that it does."""
+    sentences = reading["sentences"] if reading else []
+    changed = [
+        amending.rule_changed_by(game, clause) if clause else None
+        for each in sentences
+        for clause in each["clauses"] or [None]
+    ]
+    return changed[0] if changed and all(changed) else None
+
+
+def change_others(game: Game, reading: Reading | None, since: int) -> None:
+    with game.enacting(Enactment(None, since)):
+        game.english.put_in_force(game, reading or {}, enforcing.TEXT)
+
+
+def legislate(game: Game, change: str | None, rule: Rule | None, bill: Bill, since: int) -> Rule:
     """Make or change a rule, for a proposal or (with `since` 0) a Proclamation."""
     if rule and change == "repealing":
-        repeal(game, rule, since)
-        carry_out(game, effects, None, since)
+        amending.repeal(game, rule, since)
+        carry_out(game, bill.effects, None, since)
         return rule
     if rule is None:
-        rule = law.make_rule(game, title, text, since)
+        rule = law.make_rule(game, bill.title, bill.text, since)
     else:
-        law.amend(game, rule, text.strip("\n"), since, replaces=change == "replacing")
-    carry_out(game, effects, rule, since, replacing=change == "replacing")
+        law.amend(game, rule, bill.text.strip("\n"), since, replaces=change == "replacing")
+    carry_out(game, bill.effects, rule, since, replacing=change == "replacing")
+    if bill.reading and change:
+        enforcing.put_in_force(game, rule, game.english.read(game, enforcing.own_words(rule)), since)
+    elif change and bill.text.strip() and (enforcing.reading_of(game, rule) or not bill.effects):
+        enforcing.read_afresh(game, rule, since)
+    elif bill.reading and enforcing.can_be_enforced(bill.reading):
+        enforcing.put_in_force(game, rule, bill.reading, since)
     news = {None: "is now in force", "amending": "is amended", "replacing": "is replaced"}[change]
-    game.note("law", f'{rule}, "{rule.title}", {news}. It is {keeping(game, rule)}.', number=rule.id)
+    kept = enforcing.keeping(game, rule)
+    game.note(
+        "law",
+        f'{rule}, "{rule.title}", {news}. {"Its" if kept == enforcing.DIFFERS else "It is"} {kept}.',
+        number=rule.id,
+    )
     game.announce(Enacted(rule))
     return rule
-
-
-def repeal(game: Game, rule: Rule, since: int) -> None:
-    by = game.state.submissions.get(since)
-    if rule.in_force and (by is None or game.allows_or_tells(Repealing(rule, by), f"kept {rule} from repeal")):
-        game.note("law", f'{rule}, "{rule.title}", is repealed.', number=rule.id)
-        law.repeal(game, rule, since)

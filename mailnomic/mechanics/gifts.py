@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mailnomic.engine import holdings
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Player
 from mailnomic.engine.events import Event
 from mailnomic.engine.facts import EVERYONE
@@ -11,6 +12,9 @@ from mailnomic.engine.kinds import Goods, Kind
 from mailnomic.engine.mechanic import Mechanic
 
 RULE = Mechanic("gifts", causes=["gift"], grounds=["ungivable"])
+RULE.deeds += [
+    Deed("give", "gift", "give", ("transfer", "trade", "donate"), ("gift",), ("giver",), ("recipient",), True, "gift")
+]
 
 
 @RULE.declares

@@ -1,11 +1,11 @@
 """The moderator's verdicts, which are sealed until the Day closes."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from mailnomic.engine import law
 from mailnomic.engine.commands import Body, Role
-from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.content import Answer, Block, Example, More, Place, Text
 from mailnomic.engine.entities import Person, Rule, Submission
 from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Judgement
@@ -14,8 +14,9 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import listed
 from mailnomic.language.effects import rehearse
+from mailnomic.language.switches import ENFORCE_TEXT
 from mailnomic.language.texts import is_keyword, split_script
-from mailnomic.mechanics import enactment, legality, numbering, reopening
+from mailnomic.mechanics import enactment, enforcing, legality, numbering, reopening
 
 RULE = Mechanic("judging", upholds=[Ground.AUTHORITY], serves_law=True)
 WAIT = RULE.setting("day.wait_for_emperor", True, "whether the schedule waits for an absent Emperor")
@@ -24,18 +25,28 @@ VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False}
 
 @RULE.command(
     "accept <proposal> [: <comment:text>]",
+    "accept <proposal> and <enforce:enforce|enforced> [it] [: <comment:text>]",
     "accept <proposal> amending rule <amending:rule> [: <comment:text>]",
     "accept <proposal> replacing rule <replacing:rule> [: <comment:text>]",
     "accept <proposal> repealing rule <repealing:rule> [: <comment:text>]",
     "accept <proposal> changing <old:quote> to <new:quote> [: <comment:text>]",
-    says=("approve", "adopt", "enact", "pass", "allow", "ratify", "grant"),
+    says=(
+        "accept|approve and <enforce:enforce|enforced> <proposal>",
+        "approve",
+        "adopt",
+        "enact",
+        "pass",
+        "allow",
+        "ratify",
+        "grant",
+    ),
     **VERDICT,
 )
-def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", new: str = "", **terms: Any) -> None:
-    """Accept a proposal: as a new rule, as a change to an old one, or with some words changed."""
+def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", new: str = "", **terms: Any) -> Answer:
+    """Accept a proposal: as a new rule, which the server may enforce; as a change to an old one; or with words changed."""
     if old:
         terms |= _changed(game, proposal, old, new)
-    _accept(game, proposal, terms)
+    return _accept(game, proposal, terms)
 
 
 @RULE.command(
@@ -47,7 +58,7 @@ def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", n
 )
 def accept_as_follows(
     game: Game, moderator: Person, proposal: Submission, text: str, effects: str, **terms: Any
-) -> None:
+) -> Answer:
     """Accept a proposal with a text or effects of your own. The one effect "none" drops the author's."""
     if not (text.strip() or effects):
         raise Unclear('Nothing follows. Put your wording on the lines below, and then a line "end".')
@@ -56,19 +67,19 @@ def accept_as_follows(
         terms |= {"effects": "", "gist": ""}
     elif effects:
         terms |= {"effects": effects, "gist": rehearse(game, effects)}
-    _accept(game, proposal, terms)
+    return _accept(game, proposal, terms)
 
 
 def _changed(game: Game, proposal: Submission, old: str, new: str) -> dict[str, str]:
-    """Whole words only, so that changing 5 to 4 leaves 15 alone. The effects change with the text."""
-    words = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, old.split())) + r"(?!\w)")
+    """The effects change with the text."""
+    words = law.whole_words(old)
     (text, in_text), (effects, in_effects) = (words.subn(lambda _: new, s) for s in (proposal.text, proposal.effects))
     if not in_text + in_effects:
         raise Unclear(f'{proposal} does not contain "{old}".')
     return {"text": text} | ({"effects": effects, "gist": rehearse(game, effects)} if in_effects else {})
 
 
-def _accept(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
+def _accept(game: Game, proposal: Submission, terms: dict[str, Any]) -> Answer:
     how = ""
     for change in enactment.CHANGES:
         if rule := terms.pop(change, None):
@@ -77,13 +88,26 @@ def _accept(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
     effects = terms.get("effects", proposal.effects)
     if terms.get("change") == "repealing" and split_script(effects)[1]:
         raise Unclear(f"{proposal} has a script, which needs a rule to belong to. Accept it as a rule of its own.")
+    if terms.get("enforce"):
+        terms["reading"] = game.english.read(game, terms.get("text", proposal.text))
     _record(game, proposal, "accepted", how + (", in your wording" if "text" in terms else ""), **terms)
     if "text" in terms and terms["text"] != proposal.text:
         game.note("verdict", f"It will read: {terms['text']}", SEALED)
     if gist := terms.get("gist", proposal.gist):
         game.note("verdict", f"Its effects will be these.\n{gist}", SEALED)
-    elif not how:
-        game.note("verdict", "It has no effects, so it will be a rule that you keep by hand.", SEALED)
+    return list(_what_will_be_enforced(game, proposal, terms, bool(gist or how)))
+
+
+def _what_will_be_enforced(game: Game, proposal: Submission, terms: dict[str, Any], does_more: bool) -> Iterator[Block]:
+    reading = terms.get("reading") or (
+        None if does_more else enactment.reading_unasked(game, terms.get("text", proposal.text), "")
+    )
+    if reading and (terms.get("enforce") or enforcing.can_be_enforced(reading)):
+        yield from enforcing.described(reading, "will enforce")
+    elif not does_more:
+        yield Text("It will be a rule that you keep by hand.")
+        if enforcing.can_be_enforced(proposal.reading):
+            yield from (More("To have the server enforce it:"), Example(f"accept {proposal} and enforce it"))
 
 
 @RULE.command(
@@ -171,5 +195,7 @@ def ask_for_a_verdict(game: Game, about: tuple[Person, Submission]) -> Iterator[
     person, proposal = about
     if person == game.moderator and proposal.kind == "proposal":
         yield Text("To judge it, reply with one of these:")
+        if enforcing.can_be_enforced(proposal.reading) and not game.value(ENFORCE_TEXT):
+            yield Example("accept and enforce")
         yield from map(Example, ("accept", "reject", "accept: YOUR COMMENT", 'accept changing "OLD" to "NEW"'))
         yield from map(Example, ("accept amending rule NUMBER", "ignore under rule NUMBER"))

@@ -26,7 +26,11 @@ _SWITCH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "fa
 @RULE.command("set <setting> [to|=] <value:text>", by=MODERATOR)
 def set_value(game: Game, moderator: Person, setting: Setting[Any], value: str) -> None:
     """Change one of the rules' numbers or switches. "settings" lists them."""
-    rulebook, old, new = game.rulebook, game.value(setting), _read(game, setting, bare(value))
+    change_setting(game, setting, read_value(game, setting, bare(value)))
+
+
+def change_setting(game: Game, setting: Setting[Any], new: Any) -> None:
+    rulebook, old = game.rulebook, game.value(setting)
     owner = game.state.rules.get(rulebook.setting_rules[setting.name] or 0)
     if owner and not owner.in_force:
         raise game.refusal(f"{setting.name} belongs to {owner}, which has been repealed.")
@@ -40,13 +44,17 @@ def set_value(game: Game, moderator: Person, setting: Setting[Any], value: str) 
     law.reprint(game, f"setting {setting.name} to {shown(new)}")
 
 
-def _read(game: Game, setting: Setting[Any], text: str) -> Any:
+def read_value(game: Game, setting: Setting[Any], text: str) -> Any:
     if isinstance(setting.default, bool):
         if fold(text) not in _SWITCH:
             raise Unclear(f"{setting.name} is yes or no.")
         return _SWITCH[fold(text)]
     if isinstance(setting.default, list):
         return _read_list(setting, text)
+    if isinstance(setting.default, str):
+        if not re.fullmatch(setting.form, fold(text)):
+            raise Unclear(f"{setting.name} is {listed(setting.choices, 'or')}.")
+        return fold(text)
     amount, _, unit = text.partition(" ")
     try:
         number = slots.integer(game, amount if game.rulebook.kind(unit) else text)

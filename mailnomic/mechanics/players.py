@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from mailnomic.engine.commands import Role, Speaker
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Person, Player, Thing
 from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
@@ -32,6 +33,7 @@ JOINING = (
 _SPARE_NAMES = """Bramble Teasel Sorrel Yarrow Burdock Clover Fennel Campion Thistle Vetch Comfrey Tansy Mallow Nettle
 Bracken Chervil Samphire Woad Betony Lovage Madder Orris Sedge Borage""".split()
 _SPARE_PEOPLE = "Heron Linnet Plover Kestrel Dunlin Curlew Siskin Avocet Fulmar Redwing Pipit Merlin".split()
+RULE.deeds += [Deed("join the game", "created", verbs=("join", "enter the game"))]
 
 
 @RULE.declares

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mailnomic.engine.commands import Body, Role
 from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Person, Player, Submission
 from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
@@ -13,6 +14,7 @@ from mailnomic.engine.mechanic import Mechanic
 from mailnomic.mechanics.proposing import titled
 
 RULE = Mechanic("points")
+RULE.deeds += [Deed("raise a Point of Order", "point", "point of order", nouns=("point of order",))]
 
 
 @RULE.declares

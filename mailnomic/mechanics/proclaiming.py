@@ -1,12 +1,17 @@
 """Proclamations and Directives."""
 
+from collections.abc import Iterator
+
 from mailnomic.engine.commands import Body, Role
+from mailnomic.engine.content import Answer, Block, Place, Quote, Text
 from mailnomic.engine.entities import Field, Person, Rule, Thing
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import rehearse
-from mailnomic.mechanics.enactment import legislate, require_in_force
+from mailnomic.mechanics import amending, enactment, enforcing
+from mailnomic.mechanics.enactment import Bill, legislate, require_in_force
+from mailnomic.mechanics.enforcing import Reading
 from mailnomic.mechanics.proposing import titled
 
 RULE = Mechanic("proclaiming", serves_law=True)
@@ -35,7 +40,7 @@ def proclaim(
     title: str = "",
     amending: Rule | None = None,
     replacing: Rule | None = None,
-) -> None:
+) -> Answer:
     """Make or change a rule at once."""
     rule, change = amending or replacing, "amending" if amending else "replacing" if replacing else None
     if rule is None:
@@ -47,7 +52,43 @@ def proclaim(
     rehearse(game, effects)
     heading = f"{change} {rule}" if rule else f'"{title}"'
     game.note("proclamation", f"{game.authority} issued a Proclamation, {heading}.", heading=heading, words=text)
-    legislate(game, change, rule, title, text, effects, since=0)
+    reading = None if rule else enactment.reading_unasked(game, text, effects)
+    if enactment.only_changes(game, reading):
+        enactment.change_others(game, reading, since=0)
+    else:
+        rule = legislate(game, change, rule, Bill(title, text, effects, reading), since=0)
+    return list(_how_it_is_read(game, rule, reading, effects))
+
+
+def _how_it_is_read(game: Game, rule: Rule | None, reading: Reading | None, effects: str) -> Iterator[Block]:
+    current = rule and enforcing.reading_of(game, rule)
+    if reading := current.value if current else reading:
+        yield from enforcing.described(reading, "enforces") if enforcing.is_worth_showing(reading) else ()
+    elif rule and not effects:
+        yield from enforcing.offer_to_enforce(game, rule)
+
+
+@RULE.command(
+    "proclaim amending|amend rule <rule> changing <old:quote> to <new:quote>",
+    by=Role.MODERATOR,
+    entrenched=True,
+    name="proclaim",
+)
+def change_words(game: Game, moderator: Person, rule: Rule, old: str, new: str) -> Answer:
+    """Change some words of a rule at once."""
+    change = ["replace", rule.id, old, new]
+    if fault := amending.fault_in(game, change):
+        raise Unclear(fault)
+    was, words = rule.text, f'"{old}" becomes "{new}".'
+    game.note(
+        "proclamation",
+        f"{game.authority} issued a Proclamation, amending {rule}.",
+        heading=f"amending {rule}",
+        words=words,
+    )
+    amending.carry_out(game, change, game.enactment.since)
+    before: list[Block] = [Text("It read:"), Quote(was), Text("It now reads:"), Quote(rule.text)]
+    return [*before, *game.parts(Place.RULE, rule)]
 
 
 @RULE.command(
@@ -63,7 +104,7 @@ def repeal(game: Game, moderator: Person, rule: Rule) -> None:
     since = game.enactment.since
     if not since:
         game.note("proclamation", f"{game.authority} issued a Proclamation.", heading=f"repealing {rule}", words="")
-    legislate(game, "repealing", rule, "", "", "", since)
+    amending.repeal(game, rule, since)
 
 
 @RULE.command("directive [:] <text>", by=Role.MODERATOR)

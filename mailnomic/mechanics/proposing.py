@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mailnomic.engine.commands import Body, Role
-from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.content import Answer, Block, Example, Place, Text, as_blocks
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Person, Player, Submission
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.events import Event
@@ -14,8 +15,13 @@ from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import fold, shortened
 from mailnomic.language.effects import rehearse
 from mailnomic.language.message import MAX_TEXT, MAX_TITLE
+from mailnomic.mechanics import enforcing
 
 RULE = Mechanic("proposing")
+RULE.deeds += [
+    Deed("make a proposal", "proposed", "propose", ("propose",), ("proposal", "new proposal")),
+    Deed("withdraw a proposal", command="withdraw", verbs=("withdraw their proposal",)),
+]
 
 
 @RULE.declares
@@ -57,15 +63,22 @@ def _least_lost(game: Game, player: Player, args: dict[str, Any]) -> int:
     prefer=_least_lost,
     says=("proposal", "new rule", "proposed rule", "rule proposal"),
 )
-def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> str:
+def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> Answer:
     """Propose a new rule."""
     title, text = titled(title, text)
     gist = rehearse(game, effects)
     proposal = game.state.create(
         Submission, player_id=player.id, day=game.day, title=title, text=text, effects=effects, gist=gist
     )
+    read_its_text(game, proposal)
     game.report(Proposed(player, proposal), f'{player} proposed {proposal}, "{title}".')
-    return f"If it is accepted, its effects will be these.\n{gist}" if gist else ""
+    blocks = as_blocks(f"If it is accepted, its effects will be these.\n{gist}" if gist else "")
+    return [*blocks, *(enforcing.described(proposal.reading, "can enforce") if proposal.reading else ())]
+
+
+def read_its_text(game: Game, proposal: Submission) -> None:
+    reading = game.english.read(game, proposal.text)
+    proposal.reading = reading if enforcing.is_worth_showing(reading) else None
 
 
 @RULE.hint
@@ -77,8 +90,9 @@ def suggest_proposing(game: Game, player: Player) -> tuple[str, str] | None:
 
 @RULE.part(Place.WELCOME)
 def teach_proposing(game: Game, person: Person | None) -> Iterator[Block]:
-    yield Text("To propose a rule, put it in plain English.")
-    yield Example("I propose: Any player may take a bow.", "propose Bows\nAny player may take a bow.\nend")
+    text = "Whenever a proposal is accepted, its author gains a Medal."
+    yield Text("To propose a rule, put it in plain English. You are told at once what the server could enforce.")
+    yield Example(f"I propose: {text}", f"propose Medals\n{text}\nend")
 
 
 @RULE.declares

@@ -5,7 +5,16 @@ from mailnomic.engine.mechanic import Mechanic
 from mailnomic.mechanics.proposing import Proposed, take_off, waiting
 
 RULE = Mechanic("queue")
-QUEUE = RULE.setting("proposal.queue", 1, "how many proposals a player may have waiting", least=1)
+QUEUE = RULE.setting(
+    "proposal.queue",
+    1,
+    "how many proposals a player may have waiting",
+    least=1,
+    says=(
+        "(a|each|every) player (may|can) (now )?have (up to |at most )?# proposal (wait|pend|in the queue)( at once| at a time)?",
+        "(a|each|every) player (may|can) (now )?have (up to |at most )?# (pend|undecided) proposal( at once| at a time)?",
+    ),
+)
 
 
 @RULE.on(Proposed)

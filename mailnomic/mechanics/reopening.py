@@ -27,7 +27,7 @@ def reopen(game: Game, proposal: Submission) -> None:
     for name, value in (proposal.displaced or {}).items():
         game.state.set(proposal, name, value)
     proposal.status, proposal.comment = "undecided", ""
-    proposal.decided_on = proposal.rule_id = proposal.displaced = proposal.repeals = None
+    proposal.decided_on = proposal.rule_id = proposal.displaced = proposal.repeals = proposal.changes_rules = None
 
 
 def _unmake(game: Game, proposal: Submission, rule: Rule) -> None:
@@ -45,7 +45,8 @@ def _unmake(game: Game, proposal: Submission, rule: Rule) -> None:
     for each in laws:
         if each.since == proposal.id or (_rule_of(each) == rule.id and rule.since == proposal.id):
             law.end(game, each, 0)  # for every submission, so that no later reopening revives it
-    rule.amendments = [each for each in rule.amendments if each["by"] != proposal.id]
+    for amended in [each for each in state.rules.values() if any(a["by"] == proposal.id for a in each.amendments)]:
+        amended.amendments = [each for each in amended.amendments if each["by"] != proposal.id]
     law.tidy(game, why)
 
 

@@ -10,6 +10,7 @@ from mailnomic.engine.errors import Unclear
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.mechanics.proposing import read_its_text
 
 RULE = Mechanic("rewriting")
 
@@ -29,6 +30,7 @@ def rewrite(game: Game, clerk: Person, proposal: Submission, text: str) -> None:
     if not text.strip():
         raise Unclear('Nothing follows. Put the new text on the lines below, and then a line "end".')
     proposal.original, proposal.text = proposal.original or proposal.text, text
+    read_its_text(game, proposal)
     pen = game.authority if game.enactment.by_script else f"The {game.title(Role.CLERK)}"
     game.report(Rewritten(proposal.player, proposal), f'{pen} rewrote {proposal}, "{proposal.title}".')
 

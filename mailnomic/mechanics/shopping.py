@@ -3,15 +3,28 @@
 from dataclasses import dataclass
 
 from mailnomic.engine import holdings
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Player
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Item, Kind
 from mailnomic.engine.mechanic import Mechanic
 
-BUYING = ("purchase", "order", "get", "have", "take", "acquire", "commission", "adopt", "grab", "pick up")
+BUYING: tuple[str, ...] = (
+    "purchase",
+    "order",
+    "get",
+    "have",
+    "take",
+    "acquire",
+    "commission",
+    "adopt",
+    "grab",
+    "pick up",
+)
 BUYING += ("place|put [in] order for", "treat myself to", "invest in", "request")
 RULE = Mechanic("shopping", causes=["purchase"])
+RULE.deeds += [Deed("buy", "purchase", "buy", ("purchase", "order"), ("purchase",), has_a_ware=True, cause="purchase")]
 
 
 @RULE.declares

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Player
 from mailnomic.engine.events import Dawn, Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 
 RULE = Mechanic("standing")
+RULE.deeds += [
+    Deed("fall unconscious", "knockout", verbs=("become unconscious", "be knock out", "be knock unconscious")),
+    Deed("wake up", "waking", verbs=("wake", "regain consciousness")),
+    Deed("become Exalted", "exaltation", verbs=("be exalt",)),
+]
 
 
 @dataclass

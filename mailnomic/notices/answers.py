@@ -9,6 +9,7 @@ from mailnomic.engine.game import Game
 from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.words import listed, shortened
 from mailnomic.language import switches
+from mailnomic.mechanics import enforcing
 from mailnomic.notices import parts, views
 
 MAX_LISTED = 100
@@ -45,6 +46,7 @@ def rule(game: Game, it: Rule, in_full: bool) -> Iterator[Block]:
         yield More(f"How the server reads it: {mechanic.reading}")
     if in_full:
         yield from game.parts(Place.RULE, it)
+        yield from enforcing.offer_to_enforce(game, it)
 
 
 def submissions(game: Game, person: Person | None, some: list[Submission], in_full: bool) -> Iterator[Block]:

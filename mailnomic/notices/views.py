@@ -16,8 +16,8 @@ from mailnomic.engine.rulebook import Offer
 from mailnomic.engine.settings import shown
 from mailnomic.engine.victory import won
 from mailnomic.language.patterns import compile_pattern
-from mailnomic.mechanics import judging
-from mailnomic.mechanics.enactment import keeping
+from mailnomic.mechanics import enforcing, judging
+from mailnomic.mechanics.enforcing import keeping
 from mailnomic.mechanics.judging import unjudged
 from mailnomic.mechanics.talk import subject_of
 from mailnomic.schedule import Schedule
@@ -115,7 +115,7 @@ def rule_choices(game: Game) -> list[tuple[int, str]]:
 
 
 def can_be_enforced(game: Game, proposal: Submission) -> bool:
-    return False
+    return enforcing.can_be_enforced(proposal.reading)
 
 
 def settings_of(game: Game, rule: int | None) -> list[tuple[str, str, str]]:
@@ -191,6 +191,8 @@ def usages(offer: Offer) -> list[str]:
 def public_state(game: Game) -> dict[str, Any]:
     """What `/api/state` says."""
     return {
+        "turn": None,
+        **game.api_keys(game.realm),
         "day": game.day,
         "winner": game.winner and game.winner.name,
         "offices": {"emperor": game.moderator.name, "scribe": game.clerk.name},
@@ -199,9 +201,18 @@ def public_state(game: Game) -> dict[str, Any]:
             for person in members(game)
         ],
         "players": [_public_player(game, player) for player in all_players(game)],
-        "submissions": [_public_submission(each) for _, each in sorted(game.state.submissions.items())],
+        "submissions": [
+            _public_submission(each) | game.api_keys(each) for _, each in sorted(game.state.submissions.items())
+        ],
         "rules": [
-            {"number": rule.id, "title": rule.title, "text": rule.text, "kept": keeping(game, rule)}
+            {
+                "number": rule.id,
+                "title": rule.title,
+                "text": rule.text,
+                "kept": keeping(game, rule),
+                "sentences": enforcing.sentences_of(game, rule),
+            }
+            | game.api_keys(rule)
             for rule in rules_in_force(game)
         ],
         "settings": {name: game.value(setting) for name, setting in game.rulebook.settings.items()},

@@ -163,5 +163,6 @@ RULESET = Ruleset(
     ),
     TITLES,
     others=[*common.RULELESS, gifts.RULE, shopping.RULE],
+    defaults={"rules.enforce_text": True},
     pitch="An Emperor, proposals and nothing else, for a group that will make its own world.",
 )

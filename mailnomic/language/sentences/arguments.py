@@ -43,6 +43,7 @@ _TIDYINGS = [
         ),
         (r"(?:, )?\bwith (?:(?:my |the |two |2 )*players?|the names?),?(?: named| called|:)?", " with"),
         (r"\bas an? (?:new )?player\b", ""),
+        (r"(?:,? and (?:is to be |shall be |to be )?enforced?(?: it)?|, enforced)\b", " and enforce"),
         (r"\b(?:this|your) game\b", "the game"),
     )
 ]
@@ -105,7 +106,7 @@ def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Mea
     for lines, doubt in ((([as_typed], "")), *_alternatives(context, _plain(context, core[:named]))):
         texts = [f"{verb} {line}{name * (line is not as_typed)}" for line in lines]
         moves = [context.phrasebook.fit(context.game, context.speaker, text) for text in texts]
-        if all(moves) and not (name and len(moves) > 1):
+        if moves and all(moves) and not (name and len(moves) > 1):
             return Meaning([move for move in moves if move], doubt=doubt)
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import dropwhile, pairwise
 
 from mailnomic.engine.acts import trial
@@ -88,7 +89,7 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
         last.key in _JOINTS and ("OWN" in first.meanings or first.key in ("he", "she", "e"))
     ):
         return acts and not (following and following.key in ("name", "call"))
-    if last.key not in _JOINTS or first.key in _JOINTS:
+    if last.key not in _JOINTS or first.key in _JOINTS or (first.key.startswith("enforce") and len(rest) < 3):
         return False
     if "SUBMISSION" in first.meanings:
         judged = any(each.meanings.keys() & {"VERBED"} for each in before)
@@ -139,21 +140,27 @@ class _Sentence:
         return next(iter(self.context.readings(words, "condition")), None) if is_one else None
 
     def _add_clause(self, meaning: Meaning, words: list[Lexeme]) -> None:
-        has_its_own = any(each.key in ("i", "we") or "OWN" in each.meanings for each in words[:3])
-        if self.before and not self.clauses:
-            lead = self.before[-1]
-            if not (lead[-1] in ",;:-–—.…" or cues.LEAD_UP.match(lead)) or (
-                not has_its_own and len(" ".join(self.before).split()) > 4 and not _only_asks(meaning)
-            ):
-                meaning.doubting("It is part of a longer sentence.")
+        has_its_own = any(each.key in ("i", "we") or each.meanings.keys() & {"OWN", "SUBMISSION"} for each in words[:3])
         if self.clauses and not has_its_own:
             meaning.actor = meaning.actor or self.clauses[-1].actor
             if len(self.clauses[-1].aside.split()) > 4 or self.after:
                 meaning.doubting("It is not clear whose move the last part is.")
+        elif self._narrated and not has_its_own:
+            meaning.actor = self._narrated
+        elif self.before and not self.clauses and not self._is_led_up_to(words, has_its_own):
+            meaning.doubting("It is part of a longer sentence.")
         if condition := self._condition(self.context.lex(meaning.aside)):
             self.conditions.append(condition)
             meaning.aside = ""
         self.clauses.append(meaning)
+
+    def _is_led_up_to(self, words: list[Lexeme], has_a_subject: bool) -> bool:
+        """Whether the first move follows on properly from the words before it."""
+        lead, keys = self.before[-1], [each.key for each in words]
+        follows = lead[-1] in ",;:-–—.…" or bool(cues.LEAD_UP.match(lead))
+        return "hereby" in keys or (
+            follows and (has_a_subject or "please" in keys or len(" ".join(self.before).split()) <= 4)
+        )
 
     def meaning(self, asides: str) -> Meaning | None:
         found = [each for each in self.clauses if each.moves]
@@ -169,7 +176,7 @@ class _Sentence:
         whole.doubt = next((each.doubt for each in found if each.doubt), "")
         whole.slip = next((each.slip for each in self.clauses if each.slip), None)
         if _only_asks(whole):
-            return whole
+            return replace(whole, doubt="")
         judges = last_text(whole.moves[-1].command) == "comment"
         whole.aside = " ".join([whole.aside, *self.after]).strip() if judges else whole.aside
         whole.doubting(self._doubt(asides, judges))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mailnomic.engine import holdings
 from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Field, Person, Player, Thing
 from mailnomic.engine.events import Commanded, Dawn, Event
 from mailnomic.engine.game import Game
@@ -41,6 +42,20 @@ BARRABLE = ("propose", "first-aid", "bonk", "rob", "give", "buy", "point-of-orde
 IMMEDIATE = RULE.setting("bonk.immediate", False, "whether a Bonkee falls at once, and not at dawn")
 BARRED = RULE.setting("unconscious.barred", list(BARRABLE[:4]), "what the unconscious may not do", choices=BARRABLE)
 AID_REWARD = RULE.setting("aid.reward", 3, "what First Aid pays")
+RULE.deeds += [
+    Deed("Bonk", "bonk", "bonk", nouns=("bonk",), doer=("bonker",), done_to=("bonkee",)),
+    Deed(
+        "give First Aid to",
+        "aid",
+        "first-aid",
+        ("first-aid", "revive", "aid"),
+        ("first aid", "first-aid"),
+        ("aider", "first-aider", "healer"),
+        ("patient",),
+        cause="first aid",
+        reward="aid.reward",
+    ),
+]
 
 
 @RULE.declares

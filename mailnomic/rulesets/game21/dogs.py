@@ -8,6 +8,7 @@ from typing import Any, Self
 from mailnomic.engine import holdings
 from mailnomic.engine.commands import Role
 from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Field, Person, Player, Thing
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.events import Dusk, Event
@@ -37,8 +38,24 @@ RULE = Mechanic(
 PRICE = RULE.setting("dog.price", 2, "what a Dog costs")
 MIN_FLEAS = RULE.setting("dog.min_fleas", 1, "the fewest Fleas on a new Dog", least=1, not_above="dog.max_fleas")
 MAX_FLEAS = RULE.setting("dog.max_fleas", 10, "the most Fleas on a new Dog", least=1)
-MIN_DOGS = RULE.setting("show.min_dogs", 1, "how many Dogs make a show", least=1)
+MIN_DOGS = RULE.setting(
+    "show.min_dogs",
+    1,
+    "how many Dogs make a show",
+    least=1,
+    says=("(a|the) dog show (now )?(need|require) at least # dog",),
+)
 _SPARE_NAMES = "Biscuit Pickle Wellington Mutton Gravy Tuppence Barnaby Waffle Scruff Duchess Noodle Haggis".split()
+RULE.deeds += [
+    Deed(
+        "win the Dog Show",
+        "show",
+        verbs=("win a dog show", "own the dog that win the dog show"),
+        nouns=("dog show",),
+        cause="prize",
+        doers=lambda show: _owners(show.champions),
+    )
+]
 
 
 @RULE.declares

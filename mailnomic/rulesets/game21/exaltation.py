@@ -32,7 +32,12 @@ RULE = Mechanic(
     known_as="HOW TO WIN",
     upholds=[Ground.OUT_OF_PLAY],
 )
-WEALTH = RULE.setting("win.groats", 20, "the Groats that a player must exceed to be Exalted")
+WEALTH = RULE.setting(
+    "win.groats",
+    20,
+    "the Groats that a player must exceed to be Exalted",
+    says=("(a )?player (now )?(need|must have) (more than|over) # groat to be exalt",),
+)
 RATIO = RULE.setting("win.ratio", 2, "how many times its nearest rival's Groats a player needs", least=1)
 ALONE = RULE.setting("win.alone", False, "whether the only player in play is Exalted for being awake")
 BY_GIFT = RULE.setting("win.by_gift", False, "whether giving away one's last player can win")

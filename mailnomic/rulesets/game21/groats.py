@@ -31,7 +31,14 @@ RULE = Mechanic(
     upholds=[Ground.MEANS],
     causes=["start", "reward", "rejection"],
 ).including(shopping.RULE)
-START = RULE.setting("groats.start", 1, "the Groats that a new player has")
+START = RULE.setting(
+    "groats.start",
+    1,
+    "the Groats that a new player has",
+    says=(
+        "(from now on )?(a |each |every )?new player (now )?(start|begin)( the game)? with # groat( each)?( (instead of|rather than) \\w+)?",
+    ),
+)
 REWARD = RULE.setting("proposal.reward", 2, "what an accepted proposal earns")
 FINE = RULE.setting("proposal.fine", 1, "what a rejected proposal costs")
 

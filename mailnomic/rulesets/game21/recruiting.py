@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mailnomic.engine import holdings
 from mailnomic.engine.commands import Role
 from mailnomic.engine.content import Block, Example, Place, Text
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Field, Person, Thing
 from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Dawn
@@ -23,8 +24,19 @@ RULE = Mechanic(
     known_as="New Players",
     causes=["recruit"],
 )
-PRICE = RULE.setting("recruit.price", 10, "what each of a person's players pays for a new one")
+PRICE = RULE.setting(
+    "recruit.price",
+    10,
+    "what each of a person's players pays for a new one",
+    says=(
+        "(recruit|recruit a new player|a new player|new player) (now )?cost (only )?# groat( per player| from each player| each)?( instead of \\w+)?",
+        "the (price|cost) of (recruit|recruit a new player|a new player) be (\\w+ (from \\w+ (groat )?)?to |now )?# groat( per player)?",
+    ),
+)
 FREE_PER_DAY = RULE.setting("recruit.free_per_day", 1, "how often in a Day a person with no players gets one free")
+RULE.deeds += [
+    Deed("recruit", command="recruit", verbs=("recruit a new player", "recruit a player", "recruit new player"))
+]
 
 
 @RULE.declares

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mailnomic.engine import holdings
+from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Player
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
@@ -28,6 +29,7 @@ RULE = Mechanic(
     causes=["robbery"],
     grounds=["no bonk", "robbed already", "unrobbable", "barking"],
 )
+RULE.deeds += [Deed("rob", "robbery", "rob", ("steal",), ("robbery",), ("robber",), ("victim",), True, "robbery")]
 
 
 @RULE.declares

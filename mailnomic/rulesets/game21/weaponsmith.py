@@ -27,7 +27,14 @@ RULE = Mechanic(
     grounds=["sold out"],
     seats=[Office("Weaponsmith", ("TIW",))],
 )
-PER_DAY = RULE.setting("smith.per_day", 1, "how many weapons the Weaponsmith makes in a Day")
+PER_DAY = RULE.setting(
+    "smith.per_day",
+    1,
+    "how many weapons the Weaponsmith makes in a Day",
+    says=(
+        "the (imperial )?weaponsmith (now )?(may |can )?(now )?(make|sell|produce|forge) (up to |at most |no more than |only )?# weapon (a|per|each|every|in a) day( instead of \\w+)?",
+    ),
+)
 
 
 @RULE.declares

@@ -1,0 +1,23 @@
+"""Something that players do, as rules in English speak of it. Each mechanic declares its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mailnomic.engine.entities import Player
+
+
+@dataclass(frozen=True)
+class Deed:
+    name: str  # as it follows "may". Stored rules know it by this, so it must never change
+    event: str = ""  # that tells of it. With none, it is heard as its command
+    command: str = ""  # that does it, and so can be forbidden. "buy" stands for "buy dog" too
+    verbs: tuple[str, ...] = ()  # other words for it, each in its plain form
+    nouns: tuple[str, ...] = ()
+    doer: tuple[str, ...] = ()
+    done_to: tuple[str, ...] = ()  # with none, it is done to nobody
+    has_a_ware: bool = False  # it is done with something, as buying is
+    cause: str = ""  # of the gain or the loss that comes with it
+    reward: str = ""  # the setting that says how much that is
+    doers: "Callable[[Any], list[Player]] | None" = None  # given the event, if that has no one `player`

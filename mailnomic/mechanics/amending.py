@@ -1,0 +1,148 @@
+"""Changes that a text makes to another rule: repealing it, replacing some words or all, adding to it, transmuting it.
+
+A change is a list that begins with its sort and the rule's number, as `english/tree.py` describes.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mailnomic.engine import law
+from mailnomic.engine.entities import Rule, Submission
+from mailnomic.engine.events import Unrecorded
+from mailnomic.engine.game import Enactment, Game
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.settings import fill_in, shown
+from mailnomic.language.slots import NUMBER_WORDS
+from mailnomic.mechanics import enforcing, lawmaking
+
+RULE = Mechanic("amending")
+Change = list[Any]
+
+
+@RULE.declares
+@dataclass
+class Repealing(Unrecorded, name="repealing"):
+    """A proposal is about to repeal a rule. A Proclamation is never put to the other rules."""
+
+    droppable = True
+    rule: Rule
+    by: Submission
+
+
+@RULE.declares
+@dataclass
+class Amended(Unrecorded, name="amended"):
+    rule: Rule
+    by: Submission | None
+    how: str  # "amend", "append", "replace" or "transmute"
+
+
+def fault_in(game: Game, change: Change) -> str:
+    sort, number, *words = change
+    rule = game.state.rules.get(number)
+    if rule is None or not rule.in_force:
+        return f"There is no Rule {number} in force."
+    if sort == "transmute" and not game.ruleset.has_immutable_rules:
+        return "This game has no immutable rules, so none can be transmuted."
+    if (
+        sort == "replace"
+        and (found := len(law.whole_words(words[0]).findall(rule.text)) if words[0].strip() else 0) != 1
+    ):
+        return (
+            f'{rule} has "{words[0]}" {found} times. Quote more of it.'
+            if found
+            else f'{rule} does not contain "{words[0]}".'
+        )
+    return ""
+
+
+def before_and_after(game: Game, clause: list[Any]) -> list[str]:
+    """For any clause: how it would leave the rule that it changes."""
+    setting = game.rulebook.settings.get(_setting_in(game, clause))
+    rule = game.state.rules.get(rule_changed_by(game, clause) or 0)
+    if rule is None or clause[0] == "transmute":
+        return []
+    if setting:
+        after = (
+            _with_setting(game, rule, setting.name, clause[2])
+            if rule.shows_settings and not rule.amendments
+            else rule.text
+        )
+        if after == rule.text:
+            return [f"In {rule}, {setting.name} goes from {shown(game.value(setting))} to {shown(clause[2])}."]
+    else:
+        after = "" if clause[0] == "repeal" else _new_text(rule, clause)
+    return [
+        f"{rule} now reads: {' '.join(rule.text.split())}",
+        *([f"It would read: {' '.join(after.split())}"] if after else []),
+    ]
+
+
+def _setting_in(game: Game, clause: list[Any]) -> str:
+    kind = game.rulebook.kind(clause[1]) if clause[0] == "price" else None
+    return kind.price.name if kind and kind.price else clause[1] if clause[0] == "setting" else ""
+
+
+def rule_changed_by(game: Game, clause: list[Any]) -> int | None:
+    if clause[0] in ("repeal", "transmute", "replace", "amend", "append"):
+        return int(clause[1])
+    return game.rulebook.setting_rules.get(_setting_in(game, clause)) or None
+
+
+def _new_text(rule: Rule, change: Change) -> str:
+    if change[0] == "replace":
+        return law.whole_words(change[2]).sub(lambda _: change[3], rule.text, count=1)
+    return str(change[2]) if change[0] == "amend" else f"{rule.text}\n\n{change[2]}"
+
+
+def _with_setting(game: Game, rule: Rule, name: str, value: Any) -> str:
+    return fill_in(rule.wording, lambda each: value if each == name else game.rulebook.value_named(each))
+
+
+def carry_out(game: Game, change: Change, since: int) -> None:
+    if fault := fault_in(game, change):
+        game.note("misfire", f"A change could not be made. {fault}")
+        return
+    sort, rule = change[0], game.state.rules[change[1]]
+    if sort == "repeal":
+        repeal(game, rule, since)
+        return
+    if sort == "transmute":
+        rule.immutable = None if rule.immutable else True
+    elif not _only_changes_a_setting(game, rule, change, since):
+        words = (
+            {"old": change[2], "new": change[3]}
+            if sort == "replace"
+            else {"text": change[2], "replaces": sort == "amend"}
+        )
+        rule.amendments = [*rule.amendments, {"by": since, **words}]
+        law.reprint(game, f"P{since}" if since else "Proclamation")
+        enforcing.read_afresh(game, rule, since)
+    news = f"is now {'immutable' if rule.immutable else 'mutable'}" if sort == "transmute" else "is amended"
+    game.note("law", f'{rule}, "{rule.title}", {news}.', number=rule.id)
+    game.announce(Amended(rule, game.state.submissions.get(since), sort))
+
+
+def _only_changes_a_setting(game: Game, rule: Rule, change: Change, since: int) -> bool:
+    """Where the new words are the rule's own with another number, that number is what the server goes by."""
+    wanted = _new_text(rule, change).split()
+    own = [name for name, owner in game.rulebook.setting_rules.items() if owner == rule.id and rule.shows_settings]
+    for word in re.findall(r"\w+", change[-1]) if not rule.amendments else ():
+        number = int(word) if word.isdecimal() and len(word) < 10 else NUMBER_WORDS.get(word)
+        for setting in (game.rulebook.settings[name] for name in own if number is not None):
+            is_in_range = type(setting.default) is int and setting.least <= (number or 0) <= setting.most
+            if is_in_range and _with_setting(game, rule, setting.name, number).split() == [
+                str(number) if each == word else each for each in wanted
+            ]:
+                with game.enacting(Enactment(None, since)):
+                    lawmaking.change_setting(game, setting, number)
+                return True
+    return False
+
+
+def repeal(game: Game, rule: Rule, since: int) -> None:
+    by = game.state.submissions.get(since)
+    if rule.in_force and (by is None or game.allows_or_tells(Repealing(rule, by), f"kept {rule} from repeal")):
+        game.note("law", f'{rule}, "{rule.title}", is repealed.', number=rule.id)
+        law.repeal(game, rule, since)
