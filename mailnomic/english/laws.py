@@ -1,7 +1,7 @@
 """Builds the clauses that say what happens when: on an event, as soon as something holds, or in place of a gain."""
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from mailnomic.english import tree
 from mailnomic.english.phrases import COUNTS, PEOPLE, VERDICTS, scaled, verdicts_in
@@ -88,7 +88,7 @@ class Laws:
             numbers = [each.value for each in odds.find("NUMBER")]
             scope.conditions.append(["chance", *numbers, 100][:3])
         if otherwise := child(node, "alternative"):
-            condition = scope.conditions.pop() or unreadable()
+            condition = (scope.conditions and scope.conditions.pop()) or unreadable()
             return [["if", condition, self.statements.effects(body), self.statements.effects(nodes(otherwise)[0])]]
         return self.statements.effects(body)
 
@@ -303,7 +303,7 @@ class Laws:
             who, named = self.scope.someone(), who
             self.scope.conditions.append(["same", who, named])
         self.scope.cast(who, PLAYER)
-        return who
+        return cast(Someone, who)
 
     def _rate(self, node: Node, kind: str) -> Any:
         rate = child(node, "rate", "nothing", "flat", "shifted")

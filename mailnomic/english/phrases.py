@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mailnomic.engine.deeds import Deed
 from mailnomic.engine.words import singular
@@ -262,7 +262,7 @@ class Phrases:
             return ["awake", who] if name == "awake" else ["not", ["awake", who]]
         if name in ("does", "suffers"):
             return self.deed(parts[0] if name == "does" else node, who)
-        return getattr(self, f"_{name}")(node, who)
+        return cast(Tree | None, getattr(self, f"_{name}")(node, who))
 
     def _has(self, node: Node, who: Any) -> Tree | None:
         self.scope.is_a_threshold |= bool(child(node, "reaches"))

@@ -2,12 +2,13 @@
 
 import copy
 import json
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mailnomic.engine.game import Game
-from mailnomic.english import lexing, tree
+from mailnomic.english import lexing, printing, tree
 from mailnomic.english.declaring import Declarations, checked_change, checked_setting
 from mailnomic.english.laws import Laws
 from mailnomic.english.moves import Moves
@@ -18,6 +19,7 @@ from mailnomic.english.vocabulary import Noun, Vocabulary
 from mailnomic.language.lexicon import Lexeme
 from mailnomic.language.parsing import Node, NoReading, TooManyReadings
 
+log = logging.getLogger("mailnomic.english")
 MAX_WORDS = 60
 _AFTERTHOUGHTS = ("exception", "no_ties", "all_tie", "otherwise")
 NEW_TEXT = re.compile(
@@ -53,9 +55,14 @@ def read(vocabulary: Vocabulary, sentence: str, earlier: Earlier, before: list[T
             scope = Scope(vocabulary, sentence, earlier, choice, may_invent)
             try:
                 meaning = _build(scope, nodes(parse)[0], before)
+                printing.sentences(vocabulary, meaning.amends or meaning.clauses)
                 meanings.setdefault(json.dumps([meaning.clauses, meaning.amends]), meaning)
             except Unreadable as fault:
                 reasons += fault.args
+            except (AttributeError, LookupError, TypeError, ValueError, AssertionError):
+                # The grammar allows more than can be built. That must cost the sentence, and never the whole mail.
+                log.exception("a reading of %r could not be built", sentence)
+                raise NotRead("The server could not make sense of it.") from None
             if not scope.had_a_choice:
                 break
     if len(meanings) > 1:

@@ -51,7 +51,7 @@ class Statements:
         return merged(statement for each in parts for statement in self.statement(each))
 
     def statement(self, node: Node) -> list[Tree]:
-        return getattr(self, f"_{node.name}")(node)
+        return list(getattr(self, f"_{node.name}")(node))
 
     def _statement(self, node: Node) -> list[Tree]:
         who = self.phrases.person(nodes(node)[0])

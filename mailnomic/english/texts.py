@@ -138,10 +138,8 @@ class _Reader:
         if at in self.meanings and self.vocabulary:
             clauses = self.meanings[at].clauses
             return {"text": text, "clauses": clauses, "says": printing.lines(self.vocabulary, clauses)}
-        fault, entry = (
-            self.faults.get(at),
-            {"text": text, "clauses": None, "why": self.barred.get(at, ""), "offers": []},
-        )
+        fault = self.faults.get(at)
+        entry: dict[str, Any] = {"text": text, "clauses": None, "why": self.barred.get(at, ""), "offers": []}
         looks_mechanical = bool(_MECHANICAL.search(text)) and (
             any(map(self.game.rulebook.kind, re.findall(r"\w+", text))) or bool(_WORTH_TRYING.search(text))
         )

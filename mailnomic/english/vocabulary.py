@@ -28,7 +28,7 @@ class Noun:
 
 class Vocabulary:
     def __init__(self, game: Game) -> None:
-        self.game, self.money = game, game.ruleset.currency and game.ruleset.currency.name
+        self.game, self.money = game, game.ruleset.currency.name if game.ruleset.currency else ""
         self.words: dict[str, dict[str, Any]] = {}  # by plain form: what it is as each terminal
         self.traits: dict[str, list[str]] = {}
         self.game_traits: set[str] = set()

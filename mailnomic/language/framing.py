@@ -55,6 +55,8 @@ def between(above: str, line: str, below: str) -> str:
         is_talk = prose.dangles(above) or cues.DENIAL.search(prose.sentences(above)[-1])
         if is_talk or line[:1].islower():
             return TALK if is_talk and prose.dangles(above) else "It reads as the end of the sentence above it."
+    if above.rstrip()[-1:].isalnum() and len(above.split()) > 2 and line[:1].islower() and line.rstrip().endswith("."):
+        return "It reads as the end of the sentence above it."
     if line.rstrip()[-1:] not in ".!" and (_GOES_ON.match(below.strip()) or below.strip().lower() == "or"):
         return "The line below it seems to go on with it."
     return ""

@@ -14,7 +14,7 @@ _SENTENCE_END = re.compile(
 _GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear|good \w+|greetings|o|ok|okay|right)\b[^,]{0,40},?")
 _DANGLING = re.compile(
     r"(?i)(?<![\w'’])(?:to|not|never|will|would|could|should|might|may|must|shall|can|cannot|\w+n['’]t|\w+['’](?:ll|d)|or|if"
-    r"|whether|than|i|just|simply|ever|the|a|of|like|type|write|says?|said|(?:\S+ ){3}and)$"
+    r"|whether|than|i|just|simply|ever|the|a|of|like|type|write|says?|said|(?:makes?|made|let|help|see|watch) (?:me|you|him|her|us|them)|(?:\S+ ){3}and)$"
 )
 _VALEDICTION = re.compile(r"(?i)(?:\w+ ){0,2}(?:best|regards|wishes|cheers|thanks|yours|love|sincerely)[,.!]?")
 
@@ -65,7 +65,11 @@ def sentences(text: str) -> list[str]:
 def is_unfinished(above: str) -> bool:
     """Whether the next line must be the rest of its sentence. A greeting or a short remark needs no full stop."""
     above = above.rstrip()
-    if not above or not (above[-1].isalnum() or above[-1] == ",") or _GREETING.fullmatch(above):
+    if (
+        not above
+        or not (above[-1].isalnum() or above[-1] == "," or re.search(r"\w\)$", above))
+        or _GREETING.fullmatch(above)
+    ):
         return False
     return may_be_wrapped(above) or dangles(above)
 

@@ -201,7 +201,9 @@ class Reading:
         below = self.lines[self.at] if self.at < len(self.lines) else Line("")
         goes_on = below.voice is Voice.OWN and not (order.open_ended or takes_a_text(order.offer.command, order.args))
         above = self._above() if self._chat_at == self.at - 2 else ""
-        return self._frame or framing.between(above, line.text, below.text * goes_on)
+        doubt = self._frame or framing.between(above, line.text, below.text * goes_on)
+        follows_on = above.rstrip()[-1:] not in ("", ".", "!") and len(above.split()) > 1 and order.offer.command.grave
+        return doubt or "It may be part of the sentence above it." * follows_on
 
     def _doubted(self, line: Line, order: Order, doubt: str) -> Step | None:
         if doubt == framing.TALK and not takes_a_text(order.offer.command, order.args):
@@ -239,7 +241,7 @@ class Reading:
         self._context.question = number
         self._context.topic = line.about or self.message.topic or (int(number[1:]) if number[:1] == "P" else None)
         earlier = " ".join(takewhile(bool, reversed(self.chat[-6:])))
-        paragraph = Paragraph(self._context, self, tidy(" ".join(lines)), self._frame, earlier)
+        paragraph = Paragraph(self._context, self, _with_its_please(" ".join(lines)), self._frame, earlier)
         if paragraph.has_a_move():
             self.at += len(lines) - 1
             self._pending = paragraph.steps()
@@ -383,3 +385,8 @@ class Reading:
             if texts.is_keyword(line.text, "end") or self._opens_a_text(line.text):
                 return texts.is_keyword(line.text, "end")
         return False
+
+
+def _with_its_please(text: str) -> str:
+    """Tidying drops it, but it tells a request from advice."""
+    return "please " * bool(re.match(r"(?i)\s*(?:please|pls)\b(?!,? (?:i|can|could)\b)", text)) + tidy(text)

@@ -31,7 +31,7 @@ class Answered(Event, name="answered"):
     point: Submission
 
 
-@RULE.command("point of order [:] [<title:text>]", body=Body.TEXT)
+@RULE.command("point of order [:] [<title:text>]", body=Body.TEXT, says=("poo", "cfj", "call for judgement"))
 def raise_point(game: Game, player: Player, text: str, title: str = "") -> None:
     """Put a question or an objection about the game."""
     title, text = titled(title, text)

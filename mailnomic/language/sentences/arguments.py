@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Submission
 from mailnomic.engine.kinds import Goods
 from mailnomic.engine.words import fold, shortened, singular
@@ -42,7 +41,8 @@ _TIDYINGS = [
             lambda found: found[1].rstrip("e") + "ing",
         ),
         (r"(?:, )?\bwith (?:(?:my |the |two |2 )*players?|the names?),?(?: named| called|:)?", " with"),
-        (r"\bas an? (?:new )?player\b", ""),
+        (r"\bas an? (?:new )?player\b|\s*\bplease(?=,? (?:and )?(?:call|nam))", ""),
+        (r"^(\w+), (?=(?:all |\d+ )+\w)(?:all (?=\d))?", r"\1 of "),
         (r"(?:,? and (?:is to be |shall be |to be )?enforced?(?: it)?|, enforced)\b", " and enforce"),
         (r"\b(?:this|your) game\b", "the game"),
     )
@@ -50,20 +50,18 @@ _TIDYINGS = [
 
 
 def fit(context: Context, verb: str, words: str) -> Meaning | None:
-    """The longest stretch of the words that fits, unless that would let a new name swallow an aside."""
+    """In "move a Hat from Cedar" and "buy a Hat for Cedar", the sender's own Cedar is who acts."""
     lexemes = context.lex(words := _tidied(words))
-    for mark, own in pairwise(lexemes):  # "from Cedar" says which of the sender's players acts
-        if (
-            mark.key == "from"
-            and "OWN" in own.meanings
-            and (rest := _fit(context, verb, words[: mark.start] + words[own.end :].lstrip()))
-        ):
-            if rest.moves[0].command.role is Role.PLAYER and rest.moves[0].line.startswith("give"):
+    for mark, own in pairwise(lexemes):
+        if mark.key in ("from", "for") and "OWN" in own.meanings and not words[own.end :].startswith("'"):
+            rest = _fit(context, verb, _tidied(words[: mark.start] + words[own.end :].lstrip()))
+            if rest and rest.moves[0].command.name.startswith("give" if mark.key == "from" else "buy"):
                 return replace(rest, actor=own.meanings["OWN"])
     return _fit(context, verb, words)
 
 
 def _fit(context: Context, verb: str, words: str) -> Meaning | None:
+    """The longest stretch of the words that fits, unless that would let a new name swallow an aside."""
     lexemes = context.lex(words := words.strip())
     for after in range(len(lexemes), -1, -1):
         core, aside = lexemes[:after], words[lexemes[after].start :] if after < len(lexemes) else ""
@@ -180,6 +178,8 @@ def _reference(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, st
         return found[0], _Piece(f"P{found[1]}", "proposal"), ""
     if first.key in ("him", "her", "em", "them") and len(context.named) == 1:
         return 1, _Piece(context.named[0].name, "player"), ""
+    if first.key == "it" and context.kind and context.kind.thing:
+        return 1, _Piece(context.kind.name, "goods"), ""
     if "NUMBER" in first.meanings:
         return 1, _Piece(str(first.meanings["NUMBER"]), "number"), ""
     return 1, _Piece(first.text, "player" if "PLAYER" in first.meanings else ""), ""
@@ -256,7 +256,7 @@ def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Mea
     text = meaning.aside
     if not aside or last_text(meaning.moves[-1].command) == "comment":
         return meaning
-    if len(aside) > 1 and aside[0].key in ("for", "as") and "OWN" in aside[1].meanings and "'s" not in text:
+    if len(aside) > 1 and aside[0].key == "as" and "OWN" in aside[1].meanings and "'s" not in text:
         meaning.actor = aside[1].meanings["OWN"]
     for at, (number, kind) in enumerate(pairwise(aside)):
         if "KIND" in kind.meanings and "NUMBER" in number.meanings:
@@ -269,7 +269,7 @@ def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Mea
     goes_on = (len(words) == 1 and nouns[0]) or (
         len(nouns) > 1 and nouns[1] and words[0].key in ("to", "from", "with", "on")
     )
-    is_unmarked = not (cues.ASIDE.match(text) or not text[0].isalnum())
+    is_unmarked = not (cues.ASIDE.match(text) or not text[0].isalnum()) or " named " in f" {text}"
     if (
         is_unmarked
         or cues.REPEATED.search(text)

@@ -29,6 +29,8 @@ def read(context: Context, lexemes: list[Lexeme], sentence: str, has_a_subject: 
         if meaning := _read(context, body, sentence, has_a_subject):
             actor = clause.first("OWN")
             meaning.actor = actor.value if actor else context.own if clause.first("pronoun") else meaning.actor
+            if len(both := clause.find("OWN")) > 1:
+                meaning.moves = [m._replace(line=f"{each.value}: {m.line}") for each in both for m in meaning.moves]
             found += [meaning] if meaning.actor or not clause.first("pronoun") else []
     return min(
         found, key=lambda each: (not each.moves, bool(each.doubt), -len(each.moves), len(each.aside)), default=None
@@ -74,6 +76,8 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
     joins = move.command.name == "join"
     if meaning.doubt and not move.args and not joins and (not is_own_verb or mood != "present"):
         return None  # "I quit smoking"
+    if re.match(r"(?i)(?:is|was|would|will|costs?|seems?|means?|makes?|does|can|sounds)\b", meaning.aside):
+        return None  # "Buying a Hat is a waste"
     if mood == "following" or not (move.is_permitted or (mood == "present" and is_own_verb)):
         return None
     if mood == "asking" or sentence.endswith("?"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mailnomic.engine.commands import Speaker
+from mailnomic.engine.commands import Role, Speaker
 from mailnomic.engine.entities import Player
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
@@ -68,6 +68,11 @@ class Context:
         asks = (command.open_questions for command in self.phrasebook.ballots)
         return {name: each for ask in asks if ask for name, each in ask(self.game).items()}
 
+    @property
+    def _offices(self) -> dict[str, Role]:
+        titles = {fold(each.title): role for role, each in self.game.ruleset.offices.items()}
+        return titles | ({"empress": titles["emperor"]} if "emperor" in titles else {})
+
     def remember(self, values: Iterable[object]) -> None:
         """What a clause or a command has named, for the pronouns that follow it."""
         values = list(values)
@@ -75,7 +80,7 @@ class Context:
         self.named = list(dict.fromkeys(each for each in players if each.person != self.speaker.person)) or self.named
         self.own = next((each for each in players if each.person == self.speaker.person), self.own)
         kinds = (each.kind if isinstance(each, Goods) else each for each in values)
-        self.kind = next((each for each in kinds if isinstance(each, Kind) and not each.thing), self.kind)
+        self.kind = next((each for each in kinds if isinstance(each, Kind)), self.kind)
 
     def lex(self, text: str) -> list[Lexeme]:
         choices = {fold(choice) for _, each in self.open_questions.values() for choice in each}
@@ -85,6 +90,8 @@ class Context:
             meanings = lexicon.nouns(self.game, key) | self.phrasebook.meanings(key)
             if "PLAYER" in meanings and meanings["PLAYER"].person == self.speaker.person:
                 meanings["OWN"] = meanings["PLAYER"]
+            if (role := self._offices.get(key)) and self.game.holder_of(role) == self.speaker.person:
+                meanings["OWN_OFFICE"] = role
             if key.endswith("ly") and " " not in key and not (meanings or has_a_cue(key)):
                 meanings["ADVERB"] = key
             return meanings | ({"CHOICE": key} if key in choices else {})

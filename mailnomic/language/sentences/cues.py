@@ -39,7 +39,7 @@ REPEATED = _any_of(r"twice thrice times each both half double dozen hundred thou
 RETRACTION = _any_of(
     """kidding joking jk j/k not_really only_a_joke a_joke scratch_that strike_that cancel_that ignore_(?:that|this|the_above)
     disregard never_?mind second_thoughts? wait,?_no no,?_wait actually,?_(?:no|wait|don't|make) changed_my_mind
-    take_(?:that|it)_back belay hold_(?:on|off|that) or_(?:not|maybe|perhaps|should) make_(?:that|it) correction i_meant?
+    take_(?:that|it)_back belay opinions\\? which_(?:one|is_best|should) hold_(?:on|off|that) or_(?:not|maybe|perhaps|should) make_(?:that|it) correction i_meant?
     not_(?:yet|today|now|a_move|a_real|actually|doing) don't_(?:do|actually|process|count|run) forget_(?:that|it)
     (?<![a-z]_)(?:but_)?only_if that(?:'s|_is|_was)_(?:the|my)_plan would_(?:that|this) (?:is|does)_(?:that|this)_(?:legal|allowed|how|work|right)
     in_my_dreams i_woke_up as_if psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
@@ -48,7 +48,7 @@ RETRACTION = _any_of(
 SUPPOSING = _any_of(
     """suppose supposing imagine picture pretend hypothetical\\w* what_if let'?s_say scenario examples? e\\.g\\.? for_instance
     options? choices? alternatives? possibilit\\w+ drafts? proto\\w* not_(?:submitting|a_move|moves|doing|proposing|yet)
-    dreame?d? dreamt can't_decide thinking_(?:of|about|aloud|out) considering tempted wish_?list to-?do"""
+    dreame?d? dreamt can't_decide thinking_(?:of|about|aloud|out) considering tempted (?:few|several|two|three)_ways tips? wish_?list to-?do"""
 )
 PLANNING = _any_of(
     r"plans? planning strategy scheme tomorrow next_(?:week|day|turn|time) how_(?:it|this)_(?:works|goes)"
@@ -73,5 +73,6 @@ ASIDE = re.compile(
 )
 # How words may begin that lead up to "I" with no comma.
 LEAD_UP = re.compile(
-    r"(?i)(?:.*\b(?:so|then|now|and|therefore|anyway|but)|(?:to|in|as|for|with|by|on|having|out of|\w+ing)\b.*)\W*$"
+    r"(?i)(?:.*\b(?:so|then|now|therefore|anyway|but)|(?:to|in|as|for|with|by|on|having|out of|\w+ing)\b.*"
+    r"|p\.?s|ok|okay|right|well|fine|oh|alright|yes|today|.*\b(?:record|note|known|announce|declare) that)\W*$"
 )

@@ -39,8 +39,8 @@ _BETWEEN = {
 }
 _BRACKETED = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _DECORATION = re.compile(r"(?<!\S)[:;]-?[()DPp](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]")
-_MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER"}
-_ASKS = re.compile(r"(?i)\?|\b(?:please|send|show|remind|like|tell|need|what|how)\b")
+_MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
+_ASKS = re.compile(r"(?i)\?|\b(?:please|send|show|remind|like|tell|need|what|how|over)\b")
 
 
 def read(context: Context, written: str) -> Meaning | None:
@@ -51,7 +51,7 @@ def read(context: Context, written: str) -> Meaning | None:
     lexemes = context.lex(sentence.rstrip("?!")) if sentence.count(" ") < MAX_WORDS else []
     if not (_ASKS.search(sentence) or any(each.meanings.keys() & _MAY_MATTER for each in lexemes)):
         return None
-    whole = _Sentence(context, sentence)
+    whole = _Sentence(context, sentence, written)
     for part in _parts(context, lexemes):
         whole.add(part)
     return whole.meaning(asides) or _near_miss(context, lexemes, sentence)
@@ -88,7 +88,8 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
     if first.key in ("i", "we") or (
         last.key in _JOINTS and ("OWN" in first.meanings or first.key in ("he", "she", "e"))
     ):
-        return acts and not (following and following.key in ("name", "call"))
+        is_new = acts or (last.key in _JOINTS and first.key == "i")
+        return is_new and not (following and following.key in ("name", "call"))
     if last.key not in _JOINTS or first.key in _JOINTS or (first.key.startswith("enforce") and len(rest) < 3):
         return False
     if "SUBMISSION" in first.meanings:
@@ -96,6 +97,10 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
         return (judged or not any(w.meanings.keys() & {"SUBMISSION", "VERB", "CHOICE"} for w in before[-2:])) and any(
             "VERBED" in each.meanings for each in rest[1:4]
         )
+    if "PLAYER" in first.meanings and [each.key for each in rest[1:2]] == ["is"]:
+        return any("VERBED" in each.meanings for each in rest[2:4])
+    if "VERBING" in first.meanings and last.key == ",":
+        return not any(each.meanings.keys() & {"VERB", "VERBS", "VERBING"} for each in before)
     verb = first if first.key not in _BETWEEN and "ADVERB" not in first.meanings else following
     asks = first.key in ("can", "could", "may", "what", "how", "who") or (
         first.key == "as" and "OWN" in rest[1 % len(rest)].meanings
@@ -110,8 +115,8 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
 
 
 class _Sentence:
-    def __init__(self, context: Context, text: str) -> None:
-        self.context, self.text = context, text
+    def __init__(self, context: Context, text: str, written: str) -> None:
+        self.context, self.text, self.written = context, text, written
         self.clauses: list[Meaning] = []
         self.before: list[str] = []  # the parts that are no move, ahead of the first that is
         self.after: list[str] = []
@@ -140,7 +145,9 @@ class _Sentence:
         return next(iter(self.context.readings(words, "condition")), None) if is_one else None
 
     def _add_clause(self, meaning: Meaning, words: list[Lexeme]) -> None:
-        has_its_own = any(each.key in ("i", "we") or each.meanings.keys() & {"OWN", "SUBMISSION"} for each in words[:3])
+        has_its_own = any(
+            each.key in ("i", "we") or each.meanings.keys() & {"OWN", "SUBMISSION", "OWN_OFFICE"} for each in words[:3]
+        ) or any(each.key == "is" for each in words[1:2])
         if self.clauses and not has_its_own:
             meaning.actor = meaning.actor or self.clauses[-1].actor
             if len(self.clauses[-1].aside.split()) > 4 or self.after:
@@ -157,9 +164,10 @@ class _Sentence:
     def _is_led_up_to(self, words: list[Lexeme], has_a_subject: bool) -> bool:
         """Whether the first move follows on properly from the words before it."""
         lead, keys = self.before[-1], [each.key for each in words]
-        follows = lead[-1] in ",;:-–—.…" or bool(cues.LEAD_UP.match(lead))
+        is_my_own_story = lead.lower().endswith(" and") and re.match(r"(?i)\W*(?:i\b|we\b|as |since |with )", lead)
+        follows = lead[-1] in ",;:-–—.…" or bool(cues.LEAD_UP.match(lead) or is_my_own_story)
         return "hereby" in keys or (
-            follows and (has_a_subject or "please" in keys or len(" ".join(self.before).split()) <= 4)
+            follows and (has_a_subject or "please" in keys or len(" ".join(self.before).split()) <= 2)
         )
 
     def meaning(self, asides: str) -> Meaning | None:
@@ -175,6 +183,8 @@ class _Sentence:
         whole.price = found[0].price if len(whole.moves) == 1 else None
         whole.doubt = next((each.doubt for each in found if each.doubt), "")
         whole.slip = next((each.slip for each in self.clauses if each.slip), None)
+        if re.match(r"\(?[a-z][.)] ", self.written):
+            whole.doubting("It seems to be one of several choices.")
         if _only_asks(whole):
             return replace(whole, doubt="")
         judges = last_text(whole.moves[-1].command) == "comment"

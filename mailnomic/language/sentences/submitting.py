@@ -14,7 +14,9 @@ from mailnomic.language.parsing import Node
 from mailnomic.language.sentences import cues
 from mailnomic.language.sentences.context import Context, text_of
 
-_HEAD = re.compile(r"(?i)(?:\"[^\"]*\"|\{[^{}]*\}|[^:])*?(?::|$| [-–—] |\b(?:that|whereby|saying|stating)\b(?!:))")
+_HEAD = re.compile(
+    r"(?i)(?:\"[^\"]*\"|\{[^{}]*\}|[^:])*?(?::|$| [-–—] |(?<=order)[,!]+ |\b(?:that|whereby|saying|stating)\b(?!:))"
+)
 _FENCES = {"{{{": "}}}", "{{": "}}", "{": "}", '"""': '"""', "```": "```", "[[": "]]", '"': '"', "“": "”"}
 _DIVIDER = re.compile(r"([-=_~*])\1{2,}")
 _HEADER = re.compile(r"(?i)(title|name|author|co-?authors?|by|text|body|ai|adoption index) ?: ?(.*)")
@@ -36,7 +38,7 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
     found = _HEAD.match(plain := sentence[:400].translate(STRAIGHT_QUOTES))
     head, rest = (
         (
-            re.sub(r"(?i)[\s,]*(?::|[-–—]|\b(?:that|whereby|saying|stating))?[\s.]*$", "", found[0]),
+            re.sub(r"(?i)[\s,]*(?::|[-–—]|!+|\b(?:that|whereby|saying|stating))?[\s.]*$", "", found[0]),
             sentence[found.end() :],
         )
         if found
@@ -48,14 +50,18 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
     starts = [at for at, each in enumerate(lexemes) if not at or each.key == "i" or lexemes[at - 1].key in (",", "-")]
     for at in starts[:4]:
         for clause in context.readings(lexemes[at:], "clause"):
-            if body := clause.first("offer") or (found[0][-1:] in ": " and clause.first("labelled")):
+            if body := clause.first("offer") or (
+                (found[0][-1:] in ": " or re.match(r"(?i)(?:here|new)\b", head)) and clause.first("labelled")
+            ):
                 lead = head[: lexemes[at].start] + " ".join(re.findall(r"\([^()]*\)", plain[: found.end()]))
                 return _opening(context, clause, body, head, lead, rest.strip(), found[0])
     return None
 
 
 def _opening(context: Context, clause: Node, body: Node, head: str, lead: str, rest: str, said: str) -> Opening | None:
-    command, actor = body.first("TEXT_VERB").value, clause.first("OWN")
+    command = body.first("TEXT_VERB").value
+    own = [each.meanings["OWN"] for each in context.lex(lead) if "OWN" in each.meanings and f"({each.text})" in lead]
+    actor = word.value if (word := clause.first("OWN")) else next(iter(own), None)
     title = text_of(body.first("title"), head) or (body.first("QUOTED") and body.first("QUOTED").lexeme.text) or ""
     title = re.sub(r"(?i),? (?:(?:and|with) (?:the )?(?:following )?text|as follows|which \w+|reading)$", "", title)
     if context.game.holder_of(command.role) not in (None, context.speaker.person):
@@ -70,7 +76,7 @@ def _opening(context: Context, clause: Node, body: Node, head: str, lead: str, r
     unsure = is_loose or re.search(r"(?i)\b(?:if|unless|when|maybe|will|'ll)\b", lead + head.replace(title, ""))
     doubt = "It is not certain that you meant to submit this." * bool(unsure)
     rest = rest[:1].upper() + rest[1:] if said[-1:].isalpha() else rest
-    return Opening(command, title.strip("\"'{},"), rest, actor and actor.value, doubt, body.name == "labelled")
+    return Opening(command, title.strip("\"'{},"), rest, actor, doubt, body.name == "labelled")
 
 
 class Taken(NamedTuple):

@@ -204,7 +204,7 @@ def end_the_spell(game: Game, event: Waking) -> None:
     "first-aid [to|for] <player>",
     "give first-aid to <player>",
     says=(
-        "first-aid on <player>",
+        "first-aid|aid on <player>",
         "revive",
         "aid",
         "heal",

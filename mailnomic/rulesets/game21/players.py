@@ -58,7 +58,9 @@ class HandedOver(Event, name="handover"):
     person: Person
 
 
-@HANDOVERS.command("give player <player> to <person>", by=Role.PERSON, grave=True)
+@HANDOVERS.command(
+    "give player <player> to <person>", by=Role.PERSON, grave=True, says=("give|hand|transfer <player> to <person>",)
+)
 def give_player(game: Game, giver: Person, player: Player, person: Person) -> None:
     """Give one of your players, with all that it owns, to another person."""
     _require_own(game, giver, player)
