@@ -42,6 +42,15 @@ def send_remark(transaction: Transaction, note: Fact, notes: list[Fact]) -> None
         deliveries.record(transaction.connection, f"remark {remark.number}", note.day, people)
 
 
+def send_count(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    """One that is made at a close, or wins the game, is told in the results."""
+    game, later = transaction.game, views.told(notes[notes.index(note) :])
+    if not any(each.subject in ("closed", "victory") for each in notes):
+        proposal = game.state.submissions[note.new["proposal"]["id"]]
+        notice = letters.count(game, proposal, [each.text for each in later[:60]])
+        _send_if_wanted(transaction, views.members(game), transaction.addresses.all_main(), notice)
+
+
 def _send_if_wanted(
     transaction: Transaction, people: list[Person], addresses: dict[int | None, Address], notice: Notice
 ) -> list[Person]:

@@ -12,6 +12,7 @@ from mailnomic.engine.words import fold
 from mailnomic.files import OperatorError
 from mailnomic.language.message import MAX_NAME
 from mailnomic.mail.addresses import GameAddress
+from mailnomic.mechanics import enforcing
 from mailnomic.store import migrating
 from mailnomic.store.replica import create_head
 
@@ -40,6 +41,8 @@ def found_game(
         create_head(connection, seed or Dice().seed, service.clock())
         transaction = service.begin(connection)
         found(transaction.game, ruleset, moderator.name, holders[1].name if holders[1:] else None, rules)
+        if rules:
+            enforcing.read_first_rules(transaction.game)
         for holder, person in zip(holders, transaction.game.state.people.values(), strict=True):
             transaction.link(transaction.address(holder.address), person)
             news.welcome(transaction, person)

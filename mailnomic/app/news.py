@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from mailnomic.app import discussion, results
 from mailnomic.app.transaction import Transaction
-from mailnomic.engine.content import Block, Example, Quote, Text, from_lists, paragraph
+from mailnomic.engine.content import Block, Example, Link, Quote, Text, from_lists, paragraph
 from mailnomic.engine.entities import Person
 from mailnomic.engine.facts import Fact
+from mailnomic.mechanics import points
 from mailnomic.notices import letters, parts, views
 from mailnomic.notices.notice import Notice
 from mailnomic.store.addresses import Address
@@ -42,7 +43,7 @@ def _private_words(transaction: Transaction, notes: list[Fact], told: Person | N
 def _answered(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
     game = transaction.game
     point = game.state.submissions[note.new["point"]["id"]]
-    send_word(transaction, point.player.person, f"The {game.title()} has answered {point}", [note.text])
+    send_word(transaction, point.player.person, f"{points.answerer(game, point)} has answered {point}", [note.text])
 
 
 def _announce(transaction: Transaction, subject: str, lead: str, words: str, after: Sequence[str] = ()) -> None:
@@ -74,6 +75,18 @@ def _announcement(transaction: Transaction, note: Fact, notes: list[Fact]) -> No
 
 def _welcome(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
     welcome(transaction, transaction.game.state.people[note.new["person"]["id"]])
+
+
+def _welcome_everyone(transaction: Transaction, note: Fact, notes: list[Fact]) -> None:
+    game = transaction.game
+    for person in views.members(game):
+        send_word(
+            transaction,
+            person,
+            "The next game has begun",
+            [note.text],
+            Link("The last game", f"games/{game.realm.number - 1}/index.html"),
+        )
 
 
 def welcome(transaction: Transaction, person: Person) -> None:
@@ -147,6 +160,8 @@ _TELLINGS: dict[str, Callable[[Transaction, Fact, list[Fact]], None]] = {
     "announcement": _announcement,
     "joined": _welcome,
     "appointment": _welcome,
+    "restarted": _welcome_everyone,
+    "count": discussion.send_count,
     "handover": _handover,
     "resumed": _resumed,
     "dawning": _date_the_day,

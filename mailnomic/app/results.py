@@ -20,7 +20,7 @@ from mailnomic.store.outbox import BULLETIN
 
 MAX_EVENTS = 60  # in each part of the story
 MAX_OWN_EVENTS = 15
-_ROUTINE = ("gift", "purchase", "dealing", "shown", "paid", "waking", "delivery", "voted", "joined")
+_ROUTINE = ("gift", "purchase", "dealing", "shown", "paid", "waking", "delivery", "voted", "ballot", "joined")
 MAX_WORDS = 300_000  # characters of proposals and talk in one mail; the rest is on the site
 
 

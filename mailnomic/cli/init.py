@@ -1,6 +1,7 @@
 """`mailnomic init`: writes the configuration, founds the game, and says what is left to do."""
 
 import shlex
+import textwrap
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -9,13 +10,18 @@ from typing import Any
 import tomlkit
 
 from mailnomic.app.founding import found_game
-from mailnomic.app.service import GameService
+from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli.questions import Answers
 from mailnomic.config import Config, parse_config
+from mailnomic.engine.content import Quote
+from mailnomic.engine.entities import Rule
+from mailnomic.engine.game import Game
 from mailnomic.engine.ruleset import FirstRule, Ruleset
 from mailnomic.engine.words import counted, storable
 from mailnomic.files import DATA, OperatorError, create_private
 from mailnomic.mail.charsets import decode
+from mailnomic.mechanics import enforcing
+from mailnomic.notices import views
 from mailnomic.rulesets.importing import BadRuleset, read_ruleset
 
 MAX_RULESET_BYTES = 2_000_000
@@ -42,9 +48,11 @@ def create_game(answers: Answers, rules_file: Path | None, seed: str | None) -> 
             if fresh and service.database.file:
                 service.database.file.unlink(missing_ok=True)
             raise
+        with GameViewer(service).snapshot() as snapshot:
+            report = list(_report(snapshot.game)) if rules else []
     with create_private(file) as out:
         out.write(text.encode())
-    print("\n".join([*_report(rules), *_next_steps(config, file)]))
+    print("\n".join([*report, *_next_steps(config, file)]))
 
 
 def _next_steps(config: Config, file: Path) -> Iterator[str]:
@@ -80,12 +88,24 @@ def _imported(file: Path, ruleset: Ruleset) -> list[FirstRule]:
         raise OperatorError(f"The ruleset {file} can't be used: {error}.") from None
 
 
-def _report(rules: list[FirstRule]) -> list[str]:
-    def fate(rule: FirstRule) -> str:
-        if rule.text is None:
-            return "added, as no game can do without it"
-        return "enforced" if rule.mechanic else "kept by hand"
+def _report(game: Game) -> Iterator[str]:
+    rules = views.rules_in_force(game)
+    for rule in rules:
+        yield f"{rule}, {rule.title}: {_fate(game, rule)}"
+        current = enforcing.reading_of(game, rule)
+        for block in enforcing.described(current.value, "enforces") if current else ():
+            yield textwrap.indent(block.text, "      " if isinstance(block, Quote) else "    ")
+    by_hand = sum(enforcing.keeping(game, rule) == enforcing.BY_HAND for rule in rules)
+    yield f"That is {counted(len(rules), 'rule')}, with {by_hand} kept by hand."
 
-    by_hand = sum(rule.mechanic is None for rule in rules)
-    lines = [f"Rule {rule.number}, {rule.title}: {fate(rule)}" for rule in rules]
-    return lines and [*lines, f"That is {counted(len(rules), 'rule')}, with {by_hand} kept by hand."]
+
+def _fate(game: Game, rule: Rule) -> str:
+    if rule.templated:
+        return "added, as no game can do without it"
+    if rule.mechanic:
+        return f'enforced as the built-in rule "{enforcing.mechanic_of(game, rule).title}", whatever its own words say'
+    kept = enforcing.keeping(game, rule)
+    if kept == enforcing.BY_HAND and enforcing.can_be_enforced(reading := game.english.read(game, rule.text)):
+        part = "" if all(each["clauses"] for each in reading["sentences"]) else "part of "
+        return f'{kept}, until the {game.title()} sends "enforce rule {rule.id}". The server can read {part}it'
+    return kept

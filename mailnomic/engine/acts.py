@@ -19,9 +19,9 @@ def act(game: Game) -> Iterator[None]:
         with game.whole():
             yield
         if era != (realm.day, realm.over):
-            _turn_dice(game)
+            turn_dice(game)
     finally:
-        _suspend_faulty_scripts(game)
+        suspend_faulty_rules(game)
         if len(state.facts) > before:
             state.counters["acts"] = state.act
         state.act = 0
@@ -31,13 +31,13 @@ def seal_dice(game: Game) -> None:
     game.note("seal", "", serial=game.dice.serial, seal=seal_of(game.dice.secret), for_day=game.day)
 
 
-def _turn_dice(game: Game) -> None:
+def turn_dice(game: Game) -> None:
     game.note("secret", "", serial=game.dice.serial, secret=game.dice.secret)
     game.dice.turn()
     seal_dice(game)
 
 
-def _suspend_faulty_scripts(game: Game) -> None:
+def suspend_faulty_rules(game: Game) -> None:
     for script, fault in game.faults.items():
         if script.exists and script.rule_id:
             with game.under(script.rule_id):

@@ -184,6 +184,9 @@ class Submission(Entity):
     repeals = Field[bool | None](None)
     reading = Field[dict[str, Any] | None](None)  # what the server made of its text
     changes_rules = Field[bool | None](None)  # its text told the server how to change others, and made no rule
+    votes = Field[list[list[Any]] | None](None)  # each a player's id and its choice
+    votes_until = Field[int | None](None)  # the Day at whose close they are counted
+    judge_id = Field[int | None](None)  # the player who is to answer a Point of Order
     paid = Field(0)
 
     def __str__(self) -> str:
@@ -234,6 +237,7 @@ class Rule(Law):
     immutable = Field[bool | None](None)
     formerly = Field[int | None](None)  # its number before it was amended, in a game where that changes it
     became = Field[int | None](None)
+    retuned = Field[bool | None](None)  # its new words only give its mechanic other settings
 
     def __str__(self) -> str:
         return f"Rule {self.id}"

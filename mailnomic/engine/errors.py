@@ -28,3 +28,4 @@ class Ground(Enum):
     OUT_OF_PLAY = auto()
     MEANS = auto()
     GAME_OVER = auto()
+    IMMUTABILITY = auto()

@@ -150,6 +150,18 @@ class Refused(Unrecorded, name="refused"):
     rule: int
 
 
+@dataclass
+class Reseating(Unrecorded, name="reseating"):
+    """The next game is beginning, and a person who played in the last needs players again."""
+
+    person: Person
+    names: list[str]  # of the players that they had
+
+
+class Restarted(Unrecorded, name="restarted"):
+    """The next game has all its players."""
+
+
 class Judgement(Unrecorded, name="judgement"):
     """The first stage of a Day's close."""
 

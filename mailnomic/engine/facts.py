@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 CREATE, SET, REMOVE, NOTE = "create", "set", "remove", "note"
 
+NEXT_GAME = "next game"  # the note that parts one game's facts from the next's
+
 # A fact's audience is one of these, or the id of the one person who may know it.
 EVERYONE, SEALED, NOBODY = 0, -1, -2
 

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from mailnomic.engine.commands import Role
-from mailnomic.engine.content import Block, Place
+from mailnomic.engine.content import Block, Place, to_lists
 from mailnomic.engine.dice import Dice
 from mailnomic.engine.entities import Entity, Person, Player, Provision, Realm, Rule, Submission
 from mailnomic.engine.errors import Ground, Refusal
 from mailnomic.engine.events import BEFORE, ON, Check, Commanded, Event, Objection, plain
-from mailnomic.engine.facts import EVERYONE, NOTE, Fact, History, NoHistory, Reader
+from mailnomic.engine.facts import EVERYONE, NEXT_GAME, NOTE, Fact, History, NoHistory, Reader
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.rulebook import English, Rulebook, Scripts
 from mailnomic.engine.ruleset import Ruleset
@@ -110,8 +110,8 @@ class Game:
     def value(self, setting: Setting[T], submission: Submission | None = None) -> T:
         return self.rulebook.value(setting, submission)
 
-    def in_force(self, mechanic: Mechanic) -> bool:
-        number = self.rulebook.number_of(mechanic)
+    def in_force(self, upheld: Mechanic | Ground) -> bool:
+        number = self.rulebook.number_of(upheld)
         return number is not None and (number == 0 or self.state.rules[number].in_force)
 
     def refusal(self, reason: str, by: Mechanic | Ground | None = None) -> Refusal:
@@ -149,6 +149,10 @@ class Game:
     def note(self, event: str, text: str, /, audience: int = EVERYONE, **details: Any) -> None:
         """Write in the journal. Receipts, results and the gazette all quote the text."""
         self.state.record(NOTE, event, new=plain(details), text=text, audience=audience)
+
+    def call(self, person: Person, subject: str, blocks: list[Block]) -> None:
+        """Ask something of one person, in a mail of its own."""
+        self.note("call", "", person.id, subject=subject, blocks=to_lists(blocks))
 
     def allows(self, event: Event) -> bool:
         """Put an effect to the other rules, which may alter or drop it."""
@@ -221,8 +225,13 @@ class Game:
 
     # Remembering
 
+    def _pending(self) -> list[Fact]:
+        """The facts that are not yet stored, less any of an earlier game."""
+        facts = self.state.facts
+        return facts[next((at for at in reversed(range(len(facts))) if facts[at].subject == NEXT_GAME), 0) :]
+
     def backwards(self) -> Iterator[Fact]:
-        return chain(self.state.facts[::-1], self.history.backwards())
+        return chain(self._pending()[::-1], self.history.backwards())
 
     def notes(self, event: str | None = None, days: range | None = None) -> list[Fact]:
         """Notes for any audience, oldest first, less those of acts that were undone."""
@@ -234,7 +243,7 @@ class Game:
         undone, asked = self.undone(), count
         while True:
             stored = self.history.latest(event, asked)
-            every = stored + [fact for fact in self.state.facts if fact.op == NOTE and fact.subject == event]
+            every = stored + [fact for fact in self._pending() if fact.op == NOTE and fact.subject == event]
             found = [note for note in every if note.audience == EVERYONE and note.act not in undone]
             if len(found) >= count or len(stored) < asked:
                 return found[max(0, len(found) - count) :]
@@ -244,5 +253,5 @@ class Game:
         return {note.new["act"] for note in self.all_notes("undo", None)}
 
     def all_notes(self, event: str | None, days: range | None) -> list[Fact]:
-        pending = [f for f in self.state.facts if f.op == NOTE and event in (None, f.subject)]
+        pending = [f for f in self._pending() if f.op == NOTE and event in (None, f.subject)]
         return self.history.notes(event, days) + [note for note in pending if days is None or note.day in days]

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from mailnomic.engine.entities import Law, Provision, Rule, Thing
+from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Repealed
 from mailnomic.engine.facts import NOBODY
 from mailnomic.engine.game import Game
@@ -14,10 +15,18 @@ from mailnomic.engine.settings import fill_in
 from mailnomic.engine.words import STRAIGHT_QUOTES
 
 
-def make_rule(game: Game, title: str, wording: str, since: int) -> Rule:
-    rule = game.state.create(Rule, title=title, wording=wording, text=wording, day=game.day, since=since)
-    _note_edition(game, rule, _by(since))
+def make_rule(game: Game, title: str, wording: str, since: int, number: int | None = None) -> Rule:
+    rule = game.state.create(Rule, number, title=title, wording=wording, text=wording, day=game.day, since=since)
+    note_edition(game, rule, _by(since))
     return rule
+
+
+def require_mutable(game: Game, number: int | None) -> None:
+    """No rule's effects may touch an immutable one. The moderator's own corrections may."""
+    rule = game.state.rules.get(number or 0)
+    is_another = rule != game.enactment.rule
+    if rule and rule.immutable and is_another and game.enactment.under_way and game.in_force(Ground.IMMUTABILITY):
+        raise game.refusal(f"{rule} is immutable. It must be transmuted before it can be changed.", Ground.IMMUTABILITY)
 
 
 def amend(game: Game, rule: Rule, text: str, since: int, replaces: bool) -> None:
@@ -30,7 +39,7 @@ def amend(game: Game, rule: Rule, text: str, since: int, replaces: bool) -> None
 def repeal(game: Game, rule: Rule, since: int, why: str = "") -> None:
     for law in (rule, *provisions_of(game, rule)):
         end(game, law, since)
-    _note_edition(game, rule, why or _by(since))
+    note_edition(game, rule, why or _by(since))
     for entity, mark in all_marks(game.state):
         if mark.rule == rule.id:
             erase_mark(entity, mark)
@@ -42,7 +51,7 @@ def repeal(game: Game, rule: Rule, since: int, why: str = "") -> None:
 def revive(game: Game, law: Law, why: str) -> None:
     law.until = law.ended_on = None
     if isinstance(law, Rule):
-        _note_edition(game, law, why)
+        note_edition(game, law, why)
 
 
 def end(game: Game, law: Law, until: int) -> None:
@@ -103,7 +112,7 @@ def reprint(game: Game, why: str) -> None:
             paragraphs = _amended(paragraphs, each)
         if rule.in_force and (text := "\n\n".join(paragraphs)) != rule.text:
             rule.text = text
-            _note_edition(game, rule, why)
+            note_edition(game, rule, why)
 
 
 def _amended(paragraphs: list[str], amendment: dict[str, Any]) -> list[str]:
@@ -111,7 +120,7 @@ def _amended(paragraphs: list[str], amendment: dict[str, Any]) -> list[str]:
         return [whole_words(amendment["old"]).sub(lambda _: amendment["new"], "\n\n".join(paragraphs), count=1)]
     if amendment.get("replaces"):
         return [amendment["text"]]
-    return [*paragraphs, f"(Added by {_by(amendment['by'])}) {amendment['text']}"]
+    return [*paragraphs, f"(Added by {_by(amendment.get('carried') or amendment['by'])}) {amendment['text']}"]
 
 
 def whole_words(words: str) -> re.Pattern[str]:
@@ -124,6 +133,6 @@ def _by(since: int) -> str:
     return f"P{since}" if since else "Proclamation"
 
 
-def _note_edition(game: Game, rule: Rule, why: str) -> None:
+def note_edition(game: Game, rule: Rule, why: str) -> None:
     """Editions give each rule its history, and the ruleset as it stood on any Day."""
     game.note("edition", "", number=rule.id, title=rule.title, words=rule.text, in_force=rule.in_force, by=why)

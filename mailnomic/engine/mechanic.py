@@ -52,8 +52,10 @@ class Mechanic:
     wording: str = ""
     reading: str = ""  # how the server reads the rule where its words leave room
     known_as: str = ""  # its title in the original game, by which an imported rule is matched
-    essential: bool = False  # it is added to an imported ruleset that lacks it
+    essential: bool = False  # it is added to an imported ruleset that lacks it, and no amendment ends it
+    needed: bool = False  # it ends only with an amendment that the server can read in full
     serves_law: bool = False  # a rule's effects may use its commands even when the moderator no longer can
+    sets: list[tuple[Setting[Any], Any]] = field(default_factory=list)  # for as long as its rule stands
     upholds: list[Ground] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)  # that it gives for gains and losses
     grounds: list[str] = field(default_factory=list)  # of its objections
@@ -96,6 +98,7 @@ class Mechanic:
     def including(self, *others: Mechanic) -> Mechanic:
         """The same mechanic with all that the others declare, so that they are one rule and end together."""
         whole = copy.copy(self)
+        whole.needed = any(each.needed for each in (self, *others))
         for name in (each.name for each in fields(self) if isinstance(getattr(self, each.name), list)):
             setattr(whole, name, [item for mechanic in (self, *others) for item in getattr(mechanic, name)])
         return whole

@@ -116,7 +116,9 @@ def _wrong_sender(game: Game, role: Role, speaker: Speaker, player: Player | Non
 def _out_of_play(game: Game, offer: Offer, args: dict[str, Any], player: Player | None) -> list[Refusal]:
     if offer.command.role is Role.MODERATOR:
         return []
-    gone = [each for each in (player, *args.values()) if isinstance(each, Player) and not each.in_play]
+    gone = [
+        each for each in (player, *args.values()) if isinstance(each, Player) and not (each.in_play and each.exists)
+    ]
     return [
         game.refusal(f"{each} is {game.condition(each) or 'gone'}, and out of play.", Ground.OUT_OF_PLAY)
         for each in gone

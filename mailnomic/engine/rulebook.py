@@ -80,6 +80,9 @@ class English(Protocol):
 
     def put_in_force(self, game: Game, reading: dict[str, Any], name: str) -> None: ...
 
+    def begin(self, game: Game, provision: Provision) -> None:
+        """Gives its traits and totals their first values, and does what it does once, if that is not yet done."""
+
     def commands(self, provision: Provision) -> list[Command]: ...
 
     def hooks(self, provision: Provision) -> list[tuple[str, str, Callable[[Game, Any], None]]]: ...
@@ -160,6 +163,11 @@ class Rulebook:
         if self._is_old and setting.in_old_games is not None:
             return setting.in_old_games
         return self._ruleset.defaults.get(setting.name, setting.default)  # type: ignore[no-any-return]
+
+    def provider(self, setting: Setting[Any]) -> int | None:
+        """The rule that gives it its value now."""
+        versions = (each.rule_id for each in reversed(self._versions.get(setting.name, ())) if each.in_force)
+        return next(versions, self.setting_rules.get(setting.name)) or None
 
     def value_named(self, name: str) -> Any:
         return self.value(self.settings[name])

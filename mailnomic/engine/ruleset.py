@@ -21,6 +21,8 @@ class FirstRule(NamedTuple):
     title: str
     text: str | None  # None for the mechanic's own wording
     mechanic: Mechanic | None = None  # None for a rule that people keep
+    immutable: bool = False
+    cue: str = ""  # a regular expression, by which an imported rule of the same number is known for this one
 
 
 def numbered(mechanics: Sequence[Mechanic], first: int = 1) -> list[FirstRule]:
@@ -40,7 +42,7 @@ class Ruleset:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # settings that start at other than their mechanic's
     headlines: Sequence[str] = ("victory", "proclamation", "judged", "joined")  # events, the weightiest first
     pitch: str = ""  # one line, for a host who is choosing among the rulesets
-    has_immutable_rules: bool = False
+    first_proposal: int = 0  # its number, where proposals are numbered apart from Points of Order
     credit: str = ""  # to whoever devised the game
 
     @cached_property
@@ -79,6 +81,10 @@ class Ruleset:
     def numbers_govern(self) -> bool:
         """Whether a law spares the proposals that came before it. Otherwise it governs all from its first moment."""
         return any(Ground.NUMBERING in mechanic.upholds for mechanic in self.mechanics)
+
+    @cached_property
+    def has_immutable_rules(self) -> bool:
+        return any(rule.immutable for rule in self.rules)
 
     def has(self, mechanic: Mechanic) -> bool:
         """Whether it is part of this kind of game, in force or not."""

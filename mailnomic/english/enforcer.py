@@ -33,10 +33,13 @@ class Enforcer:
     def put_in_force(self, game: Game, reading: dict[str, Any], name: str) -> None:
         """For the rule whose effects are running. With none, the reading only changes other rules."""
         setting_up.declare(game, reading)
-        if rule := game.enactment.rule:
-            provision = law.provide(game, READING, name, reading)
-            self._guarded(game, provision, lambda evaluator: setting_up.begin(evaluator, rule, reading))
+        if game.enactment.rule:
+            self.begin(game, law.provide(game, READING, name, reading))
         setting_up.change_other_rules(game, reading)
+
+    def begin(self, game: Game, provision: Provision) -> None:
+        rule = game.state.rules[provision.rule_id or 0]
+        self._guarded(game, provision, lambda evaluator: setting_up.begin(evaluator, rule, provision.value))
 
     def commands(self, provision: Provision) -> list[Command]:
         moves = (each for each in enforced_in(provision) if each.clause[0] == "move")

@@ -9,6 +9,7 @@ from typing import Any
 
 from mailnomic.engine import law
 from mailnomic.engine.entities import Rule, Submission
+from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Unrecorded
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.mechanic import Mechanic
@@ -100,8 +101,15 @@ def _with_setting(game: Game, rule: Rule, name: str, value: Any) -> str:
     return fill_in(rule.wording, lambda each: value if each == name else game.rulebook.value_named(each))
 
 
+def _bar_to(game: Game, change: Change) -> str:
+    """Only a proposal that does nothing else can transmute a rule, as only that one is put to the harder vote."""
+    rule, is_an_effect = game.state.rules[change[1]], game.enactment.rule is not None
+    is_barred = rule.immutable and game.in_force(Ground.IMMUTABILITY) and (change[0] != "transmute" or is_an_effect)
+    return f"{rule} is immutable." if is_barred else ""
+
+
 def carry_out(game: Game, change: Change, since: int) -> None:
-    if fault := fault_in(game, change):
+    if fault := fault_in(game, change) or _bar_to(game, change):
         game.note("misfire", f"A change could not be made. {fault}")
         return
     sort, rule = change[0], game.state.rules[change[1]]

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from mailnomic.engine import law
 from mailnomic.engine.entities import Player, Rule, Submission
-from mailnomic.engine.events import Enacted, Event
+from mailnomic.engine.events import Enacted, Event, Unrecorded
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.language.effects import carry_out
 from mailnomic.language.switches import ENFORCE_TEXT
-from mailnomic.mechanics import amending, enforcing
+from mailnomic.mechanics import amending, enforcing, numbering
 from mailnomic.mechanics.enforcing import Reading
 
 RULE = Mechanic("enactment")
@@ -52,6 +52,13 @@ class Held(Event, name="held"):
     by: int  # the rule that held it
 
 
+@dataclass
+class Adopted(Unrecorded, name="adopted"):
+    """It has taken effect."""
+
+    proposal: Submission
+
+
 def require_in_force(game: Game, rule: Rule) -> None:
     if not rule.in_force:
         raise game.refusal(f"{rule} has been repealed.")
@@ -78,9 +85,14 @@ def decide(game: Game, proposal: Submission, verdict: str, terms: dict[str, Any]
     text += f" The {game.title()} says: {proposal.comment}" if proposal.comment else ""
     event = Judged(proposal.player, proposal, verdict)
     game.note(event.name, text, **event.details())
+    if not game.ruleset.numbers_govern:  # then only the order keeps a new rule from applying to its own adoption
+        game.announce(event)
+        game.check_wins()
     if verdict == "accepted":
         _adopt(game, proposal, terms)
-    game.announce(event)
+        game.announce(Adopted(proposal))
+    if game.ruleset.numbers_govern:
+        game.announce(event)
 
 
 def _adopt(game: Game, proposal: Submission, terms: dict[str, Any]) -> None:
@@ -135,7 +147,8 @@ def legislate(game: Game, change: str | None, rule: Rule | None, bill: Bill, sin
         carry_out(game, bill.effects, None, since)
         return rule
     if rule is None:
-        rule = law.make_rule(game, bill.title, bill.text, since)
+        takes_its_number = game.in_force(numbering.BY_PROPOSAL) and since not in game.state.rules
+        rule = law.make_rule(game, bill.title, bill.text, since, since if takes_its_number else None)
     else:
         law.amend(game, rule, bill.text.strip("\n"), since, replaces=change == "replacing")
     carry_out(game, bill.effects, rule, since, replacing=change == "replacing")

@@ -11,7 +11,7 @@ from mailnomic.engine.entities import Person, Provision, Rule, Submission
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.mechanic import Mechanic
-from mailnomic.engine.rulebook import READING, SCRIPT
+from mailnomic.engine.rulebook import READING, SCRIPT, SETTING
 from mailnomic.engine.words import counted, shortened
 from mailnomic.language import prose
 from mailnomic.language.switches import ENFORCE_TEXT
@@ -67,6 +67,14 @@ def read_afresh(game: Game, rule: Rule, since: int) -> None:
             put_in_force(game, rule, reading, since)
 
 
+def read_first_rules(game: Game) -> None:
+    """Those that the host wrote. The ones that a ruleset leaves to its players stay with them."""
+    own = {first.text for first in game.ruleset.rules}
+    for _, rule in sorted(game.state.rules.items()):
+        if rule.in_force and not rule.mechanic and rule.wording not in own:
+            read_afresh(game, rule, 0)
+
+
 @RULE.command("enforce rule <rule>", by=Role.MODERATOR, entrenched=True)
 def enforce(game: Game, moderator: Person, rule: Rule) -> Answer:
     """Have the server enforce those of a rule's sentences that it can read, from now on."""
@@ -94,11 +102,29 @@ def enforce(game: Game, moderator: Person, rule: Rule) -> Answer:
 @RULE.command("stop enforcing rule <rule>", by=Role.MODERATOR, entrenched=True)
 def stop_enforcing(game: Game, moderator: Person, rule: Rule) -> None:
     """Leave a rule's text to people again. What it set up ends, and what it has done stays done."""
-    if reading_of(game, rule) is None:
+    is_unsettled = rule.in_force and rule.mechanic and keeping(game, rule) == DIFFERS
+    if reading_of(game, rule) is None and not is_unsettled:
         raise game.refusal(f"The server is not enforcing the text of {rule}.")
+    law.require_mutable(game, rule.id)
+    if is_unsettled and not mechanic_of(game, rule).essential:
+        end_mechanic(game, rule, game.enactment.since)
     _end(game, rule, game.enactment.since)
     game.note("enforced", f"The server no longer enforces the text of {rule}.")
     law.tidy(game, f"no longer enforcing {rule}")
+
+
+def mechanic_of(game: Game, rule: Rule) -> Mechanic:
+    return next(each for each in game.ruleset.mechanics if each.name == rule.mechanic)
+
+
+def end_mechanic(game: Game, rule: Rule, since: int) -> None:
+    """The rule stands, with nothing built in."""
+    names = {setting.name for setting, _ in mechanic_of(game, rule).sets}
+    for each in law.provisions_of(game, rule, SETTING):
+        if each.name in names and not each.from_text:
+            law.end(game, each, since)
+    rule.wording, rule.amendments = rule.text, []  # the settings that it showed have gone
+    rule.mechanic, rule.templated = None, False
 
 
 def described(reading: Reading, verb: str, to_its_author: bool = True) -> Iterator[Block]:
@@ -136,6 +162,8 @@ def keeping(game: Game, rule: Rule) -> str:
     own = [each for each in provisions if not each.from_text and (each.sort != READING or each.name != TEXT)]
     read = [each["clauses"] is not None for each in reading["sentences"]] if reading else []
     if rule.mechanic:
+        if rule.retuned:
+            return ENFORCED if all(read) else IN_PART
         if not rule.shows_settings or any("old" in each for each in rule.amendments):
             return DIFFERS
         return (
@@ -158,7 +186,7 @@ def keeping(game: Game, rule: Rule) -> str:
 def sentences_of(game: Game, rule: Rule) -> list[dict[str, Any]]:
     """For the API: each sentence, and whether the server now enforces its reading of it."""
     current = reading_of(game, rule)
-    if current and not rule.mechanic:
+    if current and (rule.retuned or not rule.mechanic):
         return [
             {"text": each["text"], "enforced": each["clauses"] is not None and not current.fault}
             for each in current.value["sentences"]

@@ -16,11 +16,17 @@ from mailnomic.engine.words import listed
 from mailnomic.language.effects import rehearse
 from mailnomic.language.switches import ENFORCE_TEXT
 from mailnomic.language.texts import is_keyword, split_script
-from mailnomic.mechanics import enactment, enforcing, legality, numbering, reopening
+from mailnomic.mechanics import enactment, enforcing, legality, numbering, reopening, voting
 
 RULE = Mechanic("judging", upholds=[Ground.AUTHORITY], serves_law=True)
 WAIT = RULE.setting("day.wait_for_emperor", True, "whether the schedule waits for an absent Emperor")
-VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False}
+
+
+def is_on(game: Game) -> bool:
+    return game.in_force(RULE) and not voting.is_on(game)
+
+
+VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False, "listed_if": is_on}
 
 
 @RULE.command(
@@ -133,6 +139,8 @@ def ignore(game: Game, moderator: Person, proposal: Submission, rule: Rule, comm
 
 
 def _record(game: Game, proposal: Submission, status: str, how: str, **terms: Any) -> None:
+    if voting.is_on(game):
+        raise voting.refusal(game, "Proposals are decided by vote.")
     if proposal.status != "undecided":
         raise game.refusal(f"{proposal} is {proposal.status} already.")
     proposal.verdict = {"status": status} | {name: value for name, value in terms.items() if value or name == "effects"}
@@ -160,20 +168,20 @@ def pass_judgement(game: Game, _: Judgement) -> None:
 
 def awaited(game: Game) -> list[Submission]:
     """The proposals for whose sake the schedule is to wait."""
-    if not (game.in_force(RULE) and game.value(WAIT)) or game.realm.judged_on == game.day:
+    if not (is_on(game) and game.value(WAIT)) or game.realm.judged_on == game.day:
         return []
     return [each for each in game.state.undecided["proposal"] if each.day < game.day and not each.held_by]
 
 
 def unjudged(game: Game) -> list[Submission]:
     """For the moderator's eyes only."""
-    undecided = game.state.undecided["proposal"] if game.in_force(RULE) and not game.realm.over else []
+    undecided = game.state.undecided["proposal"] if is_on(game) and not game.realm.over else []
     return [proposal for proposal in undecided if proposal.verdict is None]
 
 
 @RULE.part(Place.OFFICE)
 def teach_judging(game: Game, person: Person) -> Iterator[Block]:
-    if person == game.moderator:
+    if person == game.moderator and is_on(game):
         yield Text(
             "You get a mail for each proposal. Reply with your verdict, which stays secret until the Day closes."
         )
@@ -193,7 +201,7 @@ def name_the_unjudged(game: Game, person: Person) -> Iterator[Block]:
 @RULE.part(Place.DUTY)
 def ask_for_a_verdict(game: Game, about: tuple[Person, Submission]) -> Iterator[Block]:
     person, proposal = about
-    if person == game.moderator and proposal.kind == "proposal":
+    if person == game.moderator and proposal.kind == "proposal" and is_on(game):
         yield Text("To judge it, reply with one of these:")
         if enforcing.can_be_enforced(proposal.reading) and not game.value(ENFORCE_TEXT):
             yield Example("accept and enforce")

@@ -34,6 +34,8 @@ def change_setting(game: Game, setting: Setting[Any], new: Any) -> None:
     owner = game.state.rules.get(rulebook.setting_rules[setting.name] or 0)
     if owner and not owner.in_force:
         raise game.refusal(f"{setting.name} belongs to {owner}, which has been repealed.")
+    law.require_mutable(game, owner.id if owner else None)
+    law.require_mutable(game, rulebook.provider(setting))
     law.provide(game, SETTING, setting.name, new, otherwise_of=owner.id if owner else None)
     for each in rulebook.settings.values():
         if each.not_above and setting.name in (each.name, each.not_above):
@@ -42,6 +44,8 @@ def change_setting(game: Game, setting: Setting[Any], new: Any) -> None:
                 raise Unclear(f"That would put {each.name} ({low}) above {each.not_above} ({high}).")
     game.note("setting", f"The setting {setting.name} ({setting.meaning}) goes from {shown(old)} to {shown(new)}.")
     law.reprint(game, f"setting {setting.name} to {shown(new)}")
+    if setting.turns_on and not game.value(setting.turns_on):
+        change_setting(game, setting.turns_on, True)
 
 
 def read_value(game: Game, setting: Setting[Any], text: str) -> Any:
@@ -115,6 +119,7 @@ def declare(game: Game, name: str, family: str, what: str, **terms: Any) -> None
         raise Unclear(f"The game has {known} already, as {'its money' if known.is_score else 'a ' + known.family}.")
     if known and known.secret and not terms.get("secret"):
         raise Unclear(f"{known} are secret. To make them public, retract them and declare them afresh.")
+    law.require_mutable(game, known.rule if known else None)
     name = known.name if known else name
     law.provide(game, KIND, fold(name), {"name": name, "family": family} | terms)
     game.note("declaration", f"The game now has {name}: {what}.")
@@ -129,6 +134,7 @@ def retract(game: Game, moderator: Person, kind: Kind) -> None:
     """End a declaration. Players lose whatever they have of it."""
     if not _declarations(game, kind):
         raise game.refusal(f"{kind} came with the rules, and was never declared.")
+    law.require_mutable(game, kind.rule)
     for declaration in _declarations(game, kind):
         law.end(game, declaration, game.enactment.since)
     game.note("declaration", f"The game no longer has {kind}.")
@@ -152,6 +158,7 @@ def remove_script(game: Game, moderator: Person, rule: Rule) -> None:
     scripts = law.provisions_of(game, rule, SCRIPT)
     if not scripts:
         raise game.refusal(f"{rule} has no script.")
+    law.require_mutable(game, rule.id)
     for script in scripts:
         law.end(game, script, game.enactment.since)
     game.note("scripted", f"{rule} no longer has a script.")

@@ -8,7 +8,7 @@ from mailnomic.engine.commands import Role, Speaker
 from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Person, Player, Thing
 from mailnomic.engine.errors import Ground, Unclear
-from mailnomic.engine.events import Event
+from mailnomic.engine.events import Event, Reseating
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import fold
@@ -97,6 +97,11 @@ def join(game: Game, speaker: Speaker, name: str = "") -> None:
     require_welcome(game, speaker)
     person = admit(game, speaker, name)
     announce_joining(game, person, [create_namesake(game, person)], f"{person} joined the game.")
+
+
+@ONE_EACH.on(Reseating)
+def reseat(game: Game, event: Reseating) -> None:
+    game.announce(Created(create_namesake(game, event.person)))
 
 
 def create_namesake(game: Game, person: Person) -> Player:

@@ -11,6 +11,7 @@ from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.mechanics import numbering
 from mailnomic.mechanics.proposing import titled
 
 RULE = Mechanic("points")
@@ -35,22 +36,36 @@ class Answered(Event, name="answered"):
 def raise_point(game: Game, player: Player, text: str, title: str = "") -> None:
     """Put a question or an objection about the game."""
     title, text = titled(title, text)
-    point = game.state.create(Submission, kind="point", player_id=player.id, day=game.day, title=title, text=text)
+    number = numbering.next_number(game, "point")
+    point = game.state.create(
+        Submission, number, kind="point", player_id=player.id, day=game.day, title=title, text=text
+    )
     game.report(Raised(player, point), f'{player} raised {point}, "{title}".')
 
 
-@RULE.command("answer <point:submission> : <text>", by=Role.MODERATOR)
+ANSWERING = Mechanic("answering")  # by the moderator
+
+
+@ANSWERING.command("answer <point:submission> : <text>", by=Role.MODERATOR)
 def answer(game: Game, moderator: Person, point: Submission, text: str) -> None:
     """Answer a Point of Order, in public."""
     if point.kind != "point":
         raise Unclear(f"{point} is a proposal, so it takes a verdict.", f"accept {point}", f"reject {point}")
+    settle(game, point, text)
+
+
+def settle(game: Game, point: Submission, text: str) -> None:
     if point.status != "undecided":
         raise game.refusal(f"{point} is answered already.", Ground.AUTHORITY)
     point.status, point.comment, point.decided_on = "answered", text, game.day
-    game.report(Answered(point.player, point), f'The {game.title()} answered {point}, "{point.title}": {text}')
+    game.report(Answered(point.player, point), f'{answerer(game, point)} answered {point}, "{point.title}": {text}')
 
 
-@RULE.part(Place.DUTY)
+def answerer(game: Game, point: Submission) -> str:
+    return f"Judge {game.state.players[point.judge_id]}" if point.judge_id else f"The {game.title()}"
+
+
+@ANSWERING.part(Place.DUTY)
 def ask_for_an_answer(game: Game, about: tuple[Person, Submission]) -> Iterator[Block]:
     person, point = about
     if person == game.moderator and point.kind == "point":

@@ -15,7 +15,7 @@ from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import fold, shortened
 from mailnomic.language.effects import rehearse
 from mailnomic.language.message import MAX_TEXT, MAX_TITLE
-from mailnomic.mechanics import enforcing
+from mailnomic.mechanics import enforcing, numbering
 
 RULE = Mechanic("proposing")
 RULE.deeds += [
@@ -67,8 +67,9 @@ def propose(game: Game, player: Player, text: str, effects: str, title: str = ""
     """Propose a new rule."""
     title, text = titled(title, text)
     gist = rehearse(game, effects)
+    number = numbering.next_number(game, "proposal")
     proposal = game.state.create(
-        Submission, player_id=player.id, day=game.day, title=title, text=text, effects=effects, gist=gist
+        Submission, number, player_id=player.id, day=game.day, title=title, text=text, effects=effects, gist=gist
     )
     read_its_text(game, proposal)
     game.report(Proposed(player, proposal), f'{player} proposed {proposal}, "{title}".')

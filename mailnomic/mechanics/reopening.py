@@ -27,6 +27,7 @@ def reopen(game: Game, proposal: Submission) -> None:
     for name, value in (proposal.displaced or {}).items():
         game.state.set(proposal, name, value)
     proposal.status, proposal.comment = "undecided", ""
+    proposal.votes = proposal.votes_until = None
     proposal.decided_on = proposal.rule_id = proposal.displaced = proposal.repeals = proposal.changes_rules = None
 
 

@@ -97,7 +97,11 @@ def _has_voted(game: Game, voter: Player, args: dict[str, Any]) -> int:
 
 
 @RULE.command(
-    "vote <number> [:] <choice:text>", prefer=_has_voted, listed_if=_open_questions, open_questions=_open_questions
+    "vote <number> [:] <choice:text>",
+    applies=lambda game, args: str(args["number"]) in _open_questions(game),
+    prefer=_has_voted,
+    listed_if=_open_questions,
+    open_questions=_open_questions,
 )
 def cast_vote(game: Game, voter: Player, number: int, choice: str) -> str:
     """Vote on a question that a rule has put to your player."""

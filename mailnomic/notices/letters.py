@@ -77,6 +77,11 @@ def submission(game: Game, it: Submission, news: list[str], duty: list[Block], b
     return Notice("notice", thread_subject(game, thread), blocks, True, thread, f"n{it.id}" if duty else thread)
 
 
+def count(game: Game, proposal: Submission, news: list[str]) -> Notice:
+    thread = f"p{proposal.id}"
+    return Notice("notice", f"Re: {thread_subject(game, thread)}", paragraph(news), True, thread, thread)
+
+
 def remark(game: Game, it: Remark) -> Notice:
     about = talk.subject_of(game, it.thread)
     blocks: list[Block] = [

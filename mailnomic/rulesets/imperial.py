@@ -87,7 +87,7 @@ QUEUE = queue.RULE.worded(
     known_as="Automatic Queueing System",
 )
 
-POINTS = points.RULE.worded(
+POINTS = points.RULE.including(points.ANSWERING).worded(
     "Points of Order",
     """A player who wants to raise anything about the game may do so whenever it likes, as a Point of Order.""",
     reading="""Any player in play may, awake or not. A Point of Order replaces nothing and pays nothing. It waits for

@@ -50,9 +50,20 @@ def read_ruleset(text: str, ruleset: Ruleset) -> list[FirstRule]:
         if len(body) > MAX_TEXT:
             raise BadRuleset(f"Rule {number} is longer than {MAX_TEXT:,} characters")
         title = heading.title or shortened(body, 50)
-        mechanic = by_title.get(_key(title))
+        known = next((each for each in ruleset.rules if each.number == number), FirstRule(number, "", ""))
+        is_the_same = known.cue and re.search(known.cue, f"{title} {body}", re.I)
+        mechanic = by_title.get(_key(title)) or (known.mechanic if is_the_same else None)
+        stated = re.search(r"(?i)[(\[](im)?mutable[)\]]", lines[heading.line]) if ruleset.has_immutable_rules else None
         taken = any(rule.mechanic is mechanic for rule in rules)
-        rules.append(FirstRule(number, title, body or title, None if taken else mechanic))
+        rules.append(
+            FirstRule(
+                number,
+                title,
+                body or title,
+                None if taken else mechanic,
+                bool(stated[1]) if stated else known.immutable,
+            )
+        )
     lacking = [m for m in mechanics if m.essential and not any(rule.mechanic is m for rule in rules)]
     return rules + numbered(lacking, first=max(rule.number for rule in rules) + 1)
 

@@ -4,16 +4,18 @@ import fcntl
 import hashlib
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
 
 from mailnomic import __version__
-from mailnomic.app.service import GameService, GameViewer, Snapshot
+from mailnomic.app.service import GameService, GameViewer, Snapshot, new_game
 from mailnomic.config import Config
 from mailnomic.engine.content import Place
+from mailnomic.engine.facts import NEXT_GAME
+from mailnomic.engine.state import State
 from mailnomic.files import DATA, replace_atomically
 from mailnomic.notices import views
 from mailnomic.notices.overrides import misfits
@@ -78,7 +80,7 @@ class Publisher:
 
     def _publish(self, snapshot: Snapshot, afresh: bool) -> list[str]:
         head, record, journal = snapshot.head, self._record(), Journal(snapshot.connection)
-        edition = f"{self._look} {head.founded_at}"
+        edition = f"{self._look} {head.founded_at} {snapshot.game.realm.number}"
         usable = record.get("edition") == edition and record["position"] <= head.position
         afresh = afresh or not usable or not (self.folder / "index.html").exists()
         changes = self._changes(snapshot, journal, None if afresh else record)
@@ -89,6 +91,7 @@ class Publisher:
         pages = Pages(snapshot, journal, self.folder, self._templates, self._memory, self.config).changed_by(changes)
         shared = self._shared(snapshot) | {"awaited": awaited}
         written = self._write_all(pages, shared, self.folder, sweep=changes.is_total)
+        written += self._write_past_games(snapshot) if afresh else []
         record = {"edition": edition, "position": head.position, "headlines": self._memory.headlines}
         replace_atomically(self.config.path("site.json"), json.dumps(record | {"awaited": sorted(awaited)}).encode())
         self._published = head.position, self._closing_time(snapshot)
@@ -103,6 +106,24 @@ class Publisher:
     def _shared(self, snapshot: Snapshot) -> dict[str, Any]:
         when = {"closing_time": self._closing_time(snapshot), "founded_at": int(snapshot.head.founded_at)}
         return {"game": snapshot.game, "is_past": False, **when}
+
+    def _write_past_games(self, snapshot: Snapshot) -> Iterator[str]:
+        """Each as it ended, which is found by replaying the journal."""
+        game = new_game(State(self.service.rulesets))
+        for fact in Journal(snapshot.connection).forwards() if snapshot.game.realm.number > 1 else ():
+            if fact.subject == NEXT_GAME:
+                yield from self._write_past_game(snapshot._replace(game=game))
+                if game.realm.number + 1 == snapshot.game.realm.number:
+                    return
+            game.state.apply(fact)
+
+    def _write_past_game(self, past: Snapshot) -> list[str]:
+        place = f"games/{past.game.realm.number}"
+        past.game.history = journal = Journal(past.connection, past.game.realm.number)
+        pages = Pages(past, journal, self.folder / place, self._templates, Memory(), self.config)
+        every = pages.changed_by(Changes.everything(past.game.state))
+        shared = self._shared(past) | {"awaited": set(), "is_past": True}
+        return [f"{place}/{path}" for path in self._write_all(every, shared, self.folder / place, sweep=True)]
 
     def _write_all(self, pages: Iterable[Page], shared: dict[str, Any], folder: Path, sweep: bool) -> list[str]:
         """With `sweep`, these are all the pages there are, and any other in our own folders is out of date."""

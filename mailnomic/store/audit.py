@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection
 
 from mailnomic.engine.dice import Dice, roll_of, seal_of
-from mailnomic.engine.facts import CREATE, NOTE, REMOVE, Fact
+from mailnomic.engine.facts import CREATE, NEXT_GAME, NOTE, REMOVE, Fact
 from mailnomic.engine.state import State
 from mailnomic.store import entities
 from mailnomic.store.journal import Journal
@@ -30,6 +30,8 @@ def _discrepancies(connection: Connection) -> Iterator[str]:
         position = fact.position
         if fact.op == CREATE:
             reached[fact.subject] = max(fact.entity, reached.get(fact.subject, 0))
+        elif fact.op == NOTE and fact.subject == NEXT_GAME:
+            reached = {sort: reached[sort] for sort in reached.keys() & {"dice", "people", "players"}}
         elif fact.op == NOTE and fact.subject == "seal":
             reached["dice"] = fact.new["serial"]
         fault = _false_dice(fact, head.dice_seed, rolled) if fact.op == NOTE else _replay(replayed, fact)

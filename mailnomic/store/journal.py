@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select, text
 
-from mailnomic.engine.facts import EVERYONE, NOTE, Fact
+from mailnomic.engine.facts import EVERYONE, NEXT_GAME, NOTE, Fact
 from mailnomic.store.schema import facts
 from mailnomic.store.statements import Statement
 
@@ -53,13 +54,25 @@ class Entry(NamedTuple):
 
 
 class Journal:
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, past_game: int | None = None) -> None:
+        """It tells of the game that is being played, or of the earlier one with that number."""
+        self.connection, self._past_game = connection, past_game
         self._latest: dict[tuple[str, int], list[Fact]] = {}  # a Journal lasts for one transaction
 
-    def _find(self, *conditions: Any, latest: int | None = None, first: int | None = None) -> list[Fact]:
+    @cached_property
+    def _of_this_game(self) -> list[ColumnElement[bool]]:
+        """Adding 0 keeps the planner off the primary key, where another index would do better."""
+        query = select(facts.c.position).where(_IS_A_NOTE, facts.c.subject == NEXT_GAME).order_by(facts.c.position)
+        starts, position = [0, *self.connection.scalars(query)], facts.c.position + 0
+        if self._past_game:
+            return [position >= starts[self._past_game - 1], position < starts[self._past_game]]
+        return [position >= starts[-1]] if starts[-1] else []
+
+    def _find(self, *conditions: Any, latest: int | None = None) -> list[Fact]:
         order: ColumnElement[Any] = facts.c.position.desc() if latest else facts.c.position
-        query = _SELECT.where(*conditions).order_by(order).limit(latest or first)
+        return self._facts(_SELECT.where(*conditions, *self._of_this_game).order_by(order).limit(latest))
+
+    def _facts(self, query: Any) -> list[Fact]:
         return [_fact(row) for row in self.connection.execute(query).all()]
 
     def events_after(self, position: int) -> list[tuple[int, str]]:
@@ -75,8 +88,9 @@ class Journal:
         return self._find(_IS_A_NOTE, facts.c.subject == event, facts.c.position > position)
 
     def forwards(self, after: int = 0, with_notes: bool = True) -> Iterator[Fact]:
-        wanted = [] if with_notes else [facts.c.op != NOTE]
-        while page := self._find(facts.c.position > after, *wanted, first=_PAGE * 10):
+        """Through every game."""
+        query = _SELECT.where(*([] if with_notes else [facts.c.op != NOTE])).order_by(facts.c.position)
+        while page := self._facts(query.where(facts.c.position > after).limit(_PAGE * 10)):
             yield from page
             after = page[-1].position
 
@@ -92,7 +106,7 @@ class Journal:
         # By the Day's index and not the event's, so that the cost doesn't grow with the history.
         named = [facts.c.subject.concat("") == event] if event else []
         query = _SELECT.where(_IS_A_NOTE, facts.c.day.between(days.start, days.stop - 1), *named)
-        return sorted(map(_fact, self.connection.execute(query).all()), key=lambda note: note.position)
+        return sorted(self._facts(query.where(*self._of_this_game)), key=lambda note: note.position)
 
     def latest(self, event: str, count: int) -> list[Fact]:
         if (event, count) not in self._latest:

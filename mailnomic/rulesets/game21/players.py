@@ -7,13 +7,14 @@ from mailnomic.engine.commands import Role, Speaker
 from mailnomic.engine.content import Block, Place, Text
 from mailnomic.engine.entities import Person, Player
 from mailnomic.engine.errors import Ground
-from mailnomic.engine.events import Event
+from mailnomic.engine.events import Event, Reseating
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
 from mailnomic.engine.words import counted, listed
 from mailnomic.mechanics import gifts
 from mailnomic.mechanics.players import (
     JOINING,
+    Created,
     admit,
     announce_joining,
     create_player,
@@ -37,6 +38,14 @@ def join(game: Game, speaker: Speaker, name: str = "", players: list[str] | None
     person = admit(game, speaker, name)
     new = [create_player(game, person, each) for each in [*names, *[None] * (allowed - len(names))]]
     announce_joining(game, person, new, f"{person} joined the game, with {listed(new)}.")
+
+
+@SEVERAL.on(Reseating)
+def reseat(game: Game, event: Reseating) -> None:
+    allowed = game.value(STARTING_PLAYERS)
+    free = [name for name in event.names if not game.state.named(name)]
+    for name in [*free, *[None] * allowed][:allowed]:
+        game.announce(Created(create_player(game, event.person, name)))
 
 
 @SEVERAL.part(Place.WELCOME)

@@ -1,0 +1,173 @@
+"""Taking turns to propose, in alphabetical order of name."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mailnomic.engine.commands import Role
+from mailnomic.engine.content import Block, Example, Heading, Place, Text
+from mailnomic.engine.entities import Field, Person, Player, Realm, Thing
+from mailnomic.engine.events import Check, Dawn, Dusk, Event, Restarted
+from mailnomic.engine.game import Game
+from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.words import fold, listed
+from mailnomic.mechanics.proposing import Proposed, Replaced
+from mailnomic.mechanics.voting import CountEnded, voters
+
+RULE = Mechanic("turns", needed=True)
+DAYS = RULE.setting(
+    "turn.days",
+    3,
+    "for how many Days after its first a turn waits for a proposal",
+    least=1,
+    most=365,
+    says=(
+        "(?:a|each|every) turn (?:with no proposal )?(?:now )?(?:last|lapse after|end after) # day",
+        "(?:a|each|every) player (?:has|have) # day to (?:take their turn|propose|make a proposal)",
+    ),
+)
+
+
+@RULE.declares
+class Turn(Thing, family="turn"):
+    """There is one, from the start of the game."""
+
+    player_id = Field[int | None](None)  # None while nobody is in play
+    last_day = Field(0)
+    proposal_id = Field[int | None](None)
+    circuits = Field(0)  # that are complete
+
+
+@RULE.declares
+@dataclass
+class TurnBegan(Event, name="turn"):
+    player: Player
+    circuits: int
+
+
+def _turn(game: Game) -> Turn | None:
+    return next(iter(game.state.every(Turn)), None) if game.in_force(RULE) and not game.realm.over else None
+
+
+def whose(game: Game) -> Player | None:
+    turn = _turn(game)
+    return game.state.players.get(turn.player_id or 0) if turn else None
+
+
+def in_order(game: Game) -> list[Player]:
+    return sorted(voters(game), key=_place)
+
+
+def _place(player: Player) -> tuple[str, str]:
+    """Émile comes among the Es."""
+    return unicodedata.normalize("NFKD", fold(player.name)).encode("ascii", "ignore").decode() or "~", fold(player.name)
+
+
+@RULE.command("start|begin game", by=Role.MODERATOR, as_effect=False, listed_if=lambda game: not _turn(game))
+def start(game: Game, moderator: Person) -> None:
+    """Begin the first turn. People can still join afterwards."""
+    if _turn(game):
+        raise game.refusal("The game has started already.")
+    if not voters(game):
+        raise game.refusal("Nobody has joined yet.")
+    game.note("started", f"The {game.title()} started the game.")
+    _pass(game, game.state.create(Turn))
+
+
+@RULE.on(Restarted)
+def start_again(game: Game, _: Restarted) -> None:
+    _pass(game, game.state.create(Turn))
+
+
+def _pass(game: Game, turn: Turn) -> None:
+    last, order = game.state.players.get(turn.player_id or 0), in_order(game)
+    later = [player for player in order if last is None or _place(player) > _place(last)]
+    player = next(iter(later or order), None)
+    turn.circuits += bool(order and not later)
+    turn.player_id, turn.proposal_id, turn.last_day = player.id if player else None, None, game.day + game.value(DAYS)
+    if player:
+        game.report(TurnBegan(player, turn.circuits), f"It is {player}'s turn.")
+        game.call(player.person, "It is your turn", list(_invitation(turn)))
+
+
+def _invitation(turn: Turn) -> Iterator[Block]:
+    yield Text(f"It is your turn to propose, until Day {turn.last_day} closes. Write one change, such as:")
+    text = "Whoever has the fewest Points gains 1 Point at dawn."
+    yield Example(f"I propose: {text}", f"propose Charity\n{text}\nend")
+
+
+@RULE.on(Proposed)
+def require_the_turn(game: Game, event: Proposed) -> None:
+    turn, player = _turn(game), whose(game)
+    if turn is None:
+        raise game.refusal(f"The game has not started. The {game.title()}, {game.moderator}, will start it.")
+    if player != event.player:
+        raise game.refusal(f"It is {player}'s turn.")
+    if turn.proposal_id:
+        raise game.refusal(f"You have made this turn's proposal, P{turn.proposal_id}. To make another, withdraw it.")
+    turn.proposal_id = event.proposal.id
+
+
+@RULE.on(Replaced)
+def allow_another(game: Game, event: Replaced) -> None:
+    if (turn := _turn(game)) and turn.proposal_id == event.proposal.id:
+        turn.proposal_id = None
+
+
+@RULE.on(CountEnded)
+def pass_after_the_count(game: Game, event: CountEnded) -> None:
+    if (turn := _turn(game)) and turn.proposal_id == event.proposal.id:
+        _pass(game, turn)
+
+
+@RULE.on(Check)
+def pass_from_the_gone(game: Game, _: Check) -> None:
+    player = whose(game)
+    if (turn := _turn(game)) and not (player and player.in_play):
+        _pass(game, turn)
+
+
+@RULE.on(Dusk)
+def lapse(game: Game, _: Dusk) -> None:
+    """A proposal that another rule holds back from its count must not hold up the game too."""
+    turn, player = _turn(game), whose(game)
+    proposal = game.state.submissions.get(turn.proposal_id or 0) if turn else None
+    if (
+        turn
+        and player
+        and turn.last_day <= game.day
+        and not (proposal and proposal.votes_until and proposal.votes_until > game.day)
+    ):
+        game.note("lapsed", f"{player}'s turn lapsed.", player=player)
+        _pass(game, turn)
+
+
+@RULE.on(Dawn)
+def remind(game: Game, _: Dawn) -> None:
+    turn, player = _turn(game), whose(game)
+    if turn and player and turn.last_day == game.day and not turn.proposal_id:
+        game.call(player.person, "Your turn lapses when this Day closes", list(_invitation(turn)))
+
+
+@RULE.api(Realm)
+def turn_in_the_api(game: Game, _: Realm) -> dict[str, Any]:
+    return {"turn": (player := whose(game)) and player.name}
+
+
+@RULE.part(Place.FRONT_PAGE)
+def show_the_turn(game: Game, _: None) -> Iterator[Block]:
+    if player := whose(game):
+        yield from (Heading(f"It is {player}’s turn"), Text(f"The order of play is {listed(in_order(game))}."))
+    elif not game.realm.over:
+        yield from (Heading("Not yet started"), Text(f"The {game.title()} starts the game when enough have joined."))
+
+
+@RULE.part(Place.OWN)
+def say_whose_turn(game: Game, person: Person) -> Iterator[Block]:
+    turn, player = _turn(game), whose(game)
+    if turn and player and not turn.proposal_id:
+        yours = player.person == person
+        yield Text(f"It is {'your' if yours else f'{player}’s'} turn to propose, until Day {turn.last_day} closes.")
+    elif not turn and person == game.moderator and not game.realm.over:
+        yield from (Text("When everyone has joined:"), Example("start the game", label="Start the game"))
