@@ -31,7 +31,9 @@ from mailnomic.store.replica import Head, Replica, read_head
 SERVICES = (enquiries.COMMANDS, mail_commands.COMMANDS, next_game.COMMANDS)
 _MECHANICS = [*SERVICES, *(mechanic for ruleset in RULESETS for mechanic in ruleset.mechanics)]
 _OPENINGS = [compile_pattern(p).parts[0][0][0] for m in _MECHANICS for c in m.commands for p in c.patterns]
-VERBS = frozenset(each.split("-")[0] for word in _OPENINGS if isinstance(word, Word) for each in word.spellings)
+VERBS = frozenset(each.split("-")[0] for word in _OPENINGS if isinstance(word, Word) for each in word.spellings) - {
+    "begin"
+}  # "Begin forwarded message:"
 
 
 def new_game(state: State, dice: Dice | None = None) -> Game:

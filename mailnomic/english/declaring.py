@@ -64,6 +64,25 @@ class Declarations:
             return [["start", noun.name, number]] if number else []
         return []
 
+    def qualify(self, node: Node, before: list[Tree]) -> list[Tree]:
+        """A sentence that adds to the declaration just above it, or only says what is true of it already."""
+        declared, word = [each for each in before if each[0] == "kind"], child(node, "KIND")
+        clause = next((each for each in declared if word is None or each[1] == word.value.name), None)
+        if clause is None or (word is None and len(declared) > 1):
+            raise Unreadable
+        is_a_balance, moves = clause[2] in ("counter", "currency"), clause[2] in ("currency", "item")
+        if node.name == "qualified" and is_a_balance:
+            clause[3] = sorted({*clause[3], "negative" if child(node, "negative") else "secret"})
+            return before
+        floor, deeds = child(node, "NUMBER"), {each.value.name for each in children(node, "DEED")}
+        is_true = {
+            "never_negative": "negative" not in clause[3] and not (floor and floor.value),
+            "changes_hands": moves,
+            "stays_put": not moves and deeds <= {"give", "rob", "buy"},
+            "inert": True,
+        }
+        return before if is_true.get(node.name) else unreadable()
+
     def _amount(self, node: Node) -> tuple[int, str]:
         if child(node, "free") or not child(node, "cost"):
             return 0, self.scope.money()

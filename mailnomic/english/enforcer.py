@@ -15,6 +15,7 @@ from mailnomic.engine.words import shortened
 from mailnomic.english import setting_up, texts, tree
 from mailnomic.english.clauses import Enforced, Run, enforced_in
 from mailnomic.english.evaluating import Evaluator
+from mailnomic.english.lexing import PARSER
 
 MAX_DEPTH = 12  # clauses that have set one another off
 MAX_STEPS = 20_000  # for one clause with all that it sets off
@@ -27,6 +28,8 @@ class Enforcer:
         self._traits: tuple[Rulebook | None, dict[str, tree.Tree]] = None, {}
 
     def read(self, game: Game, text: str) -> dict[str, Any]:
+        if texts.has_anything_to_read(game, text):
+            PARSER.prepare()  # which is slow the first time, and no fault of this mail's
         with game.timed():
             return texts.read(game, text)
 

@@ -12,6 +12,7 @@ from mailnomic.engine.marks import MARK
 from mailnomic.engine.words import fold
 from mailnomic.english.tree import SELF, Tree
 from mailnomic.language.comparing import TESTS
+from mailnomic.mechanics import amending
 from mailnomic.mechanics.verbs import Verbs
 
 MAX_NUMBER = 10**12
@@ -38,6 +39,7 @@ class Evaluator:
         self, game: Game, provision: Provision, traits: dict[str, Tree], count_a_step: Callable[[], None]
     ) -> None:
         self.game, self.verbs, self.traits, self.count_a_step = game, Verbs(game, provision), traits, count_a_step
+        self.rule = provision.rule_id or 0
 
     def kind(self, name: str) -> Kind:
         if (kind := self.game.rulebook.kind(name)) is None:
@@ -164,6 +166,8 @@ class Evaluator:
                     self.run(then if self.holds(condition, now) else otherwise, now)
                 case ["total", name, value]:
                     self.verbs.keep(realm, name, max(0, self.value(value, now)), show=True, lasting=True)
+                case ["expire"]:
+                    amending.repeal(self.game, self.game.state.rules[self.rule], since=0)
                 case ["game_trait", _, act]:
                     self._set_trait(realm, act)
                 case ["do", who, condition, acts, otherwise]:

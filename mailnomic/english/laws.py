@@ -12,7 +12,7 @@ from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
 TIMES = ("dawn", "dusk", "day")
-FRAMES = (*TIMES, "supposing", "unless", "upon", "at_enactment", "meanwhile")
+FRAMES = (*TIMES, "thereupon", "supposing", "unless", "upon", "at_enactment", "meanwhile")
 _PAYS = {"accepted": ("reward", "proposal.reward"), "rejected": ("rejection", "proposal.fine")}
 
 
@@ -32,6 +32,10 @@ class Laws:
             scope.conditions += [self.phrases.day(each) for each in node.find("some_days")]
         elif node.name == "at_enactment":
             scope.happen(["once"])
+        elif node.name == "thereupon":
+            scope.happen(scope.earlier.event if scope.earlier.is_a_move and scope.earlier.event else unreadable())
+            person = child(node, *PEOPLE)
+            scope.cast(self.phrases.person(person, bind=True) if person else scope.someone(), PLAYER)
         elif node.name == "upon":
             self._upon(node)
         else:
@@ -74,6 +78,8 @@ class Laws:
         scope = self.scope
         if bind:
             body = self._with_its_subject_bound(body)
+            if scope.event and any(each.name in ("supposing", "unless") for each in after):
+                raise Unreadable  # another reading has it as the last statement's own condition
             with scope.about(scope.people[0] if len(scope.people) == 1 else None):
                 for each in after:
                     self.frame(each)
@@ -130,6 +136,9 @@ class Laws:
         self.scope.conditions.append(
             ["chance", sides + 1 - min(numbers) if child(faces, "at_or_above") else len(numbers), sides]
         )
+        if deeds := child(node, "instead_deeds"):
+            who = self.scope.people[0] if person and len(self.scope.people) == 1 else unreadable()
+            return merged(each for part in nodes(deeds) for each in self.statements.results(part, who))
         return self.statements.effects(child(node, "effects"))
 
     def _caused(self, node: Node) -> list[Tree]:
@@ -205,13 +214,14 @@ class Laws:
         return [["once", [["if", condition, statements, []]] if condition else statements]]
 
     def _standing(self, node: Node, who: Someone, condition: Tree | None, statements: list[Tree]) -> Tree:
-        scope, acts = self.scope, statements[0][3]
+        scope, acts = self.scope, statements[0][3] if statements[0][0] == "do" else []
         if condition is None or scope.event:
             raise Unreadable('It does not say which player, or when. Write "each player", or begin with "At dawn".')
         is_one_title = len(statements) == len(acts) == 1 and acts[0][0] == "gain" and self._is_a_title(acts[0][2])
         if child(node, "meanwhile") or (node.first("is_now") and is_one_title and not scope.is_a_threshold):
             return ["while", condition, acts[0][2]] if is_one_title else unreadable()
-        says_when = scope.is_a_threshold or child(node, "supposing", "upon")
+        at_once = re.search(r"(?i)\b(?:immediately|instantly)\b", scope.sentence)
+        says_when = scope.is_a_threshold or child(node, "supposing", "upon") or at_once
         if not (
             says_when
             or any(

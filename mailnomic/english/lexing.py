@@ -1,6 +1,7 @@
 """From a rule's sentence to the lexemes that `rules.lark` reads: plain forms, with the game's own words found."""
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,11 @@ PARSER = Parser(Path(__file__).with_name("rules.lark"), "sentence")
 # These add nothing to what a rule does. Every other word must have its place in a reading.
 _EMPTY = {",", "(", ")", "shall", "will", "hereby", "immediately", "automatically", "instantly", "also", "promptly"}
 _EMPTY |= {"duly", "forthwith", "currently", "simply", "additionally", "officially", "-", "*", "permanently"}
+_EMPTY |= {"simultaneously", "by announcement", "thereupon", "straight away", "right away", "without delay"}
+_PAIRS = re.compile(
+    r"(?i)(?:he (?:or|/) she|s / he|\( s \) he|him (?:or|/) her|his (?:or|/) her|by announcement|(?:straight|right) away|without delay)\b"
+)
+_BROUGHT_ABOUT = {"knockout": "FALLING", "waking": "WAKING", "exaltation": "EXALTING"}
 _SAME = {
     form: plain
     for plain, forms in {
@@ -46,7 +52,7 @@ _SAME = {
 }
 _NEVER_A_NAME = {
     *"a the each every all any no if when whenever at on in it its they their this that there player day proposal".split(),
-    *"rule dawn dusk be have may can must not only once for to of and or game".split(),
+    *"rule dawn dusk be have may can must not only once for to of and or game everyone anyone someone nobody whoever".split(),
 }
 _NEVER_A_NEW_VERB = _NEVER_A_NAME | {
     *"do gain lose pay spend receive get own hold become win never choose another by with".split()
@@ -54,7 +60,7 @@ _NEVER_A_NEW_VERB = _NEVER_A_NAME | {
 
 
 def lex(vocabulary: Vocabulary, sentence: str) -> list[Lexeme]:
-    words = lexicon.words_in(sentence.strip().rstrip(".!"))
+    words = list(_with_idioms_joined(lexicon.words_in(sentence.strip().rstrip(".!"))))
     lexemes, at = [], 0
     while at < len(words):
         length, lexeme = _longest(vocabulary, sentence, words, at)
@@ -67,6 +73,15 @@ def lex(vocabulary: Vocabulary, sentence: str) -> list[Lexeme]:
         if lexeme.text.lower() in ("her", "you") and not goes_on:  # which may be an object too
             lexeme.key = "them" if lexeme.text.lower() == "her" else lexeme.key
     return lexemes
+
+
+def _with_idioms_joined(words: list[Lexeme]) -> Iterator[Lexeme]:
+    """Such as "he or she", which is one word's worth."""
+    while words:
+        found = _PAIRS.match(" ".join(word.key for word in words[:4]))
+        run, words = words[: found[0].count(" ") + 1 if found else 1], words[found[0].count(" ") + 1 if found else 1 :]
+        key = "" if not found else found[0] if found[0] in _EMPTY else run[0].key if run[0].key in _SAME else "he"
+        yield Lexeme(key, key, run[0].start, run[-1].end) if found else run[0]
 
 
 def plain_words(vocabulary: Vocabulary, sentence: str, known: set[str]) -> str:
@@ -114,6 +129,8 @@ def _meanings(vocabulary: Vocabulary, run: list[Lexeme]) -> dict[str, Any]:
         found |= (
             known if phrase == keys else {name: each for name, each in known.items() if name not in ("KIND", "VALUE")}
         )
+    if "DEED" in found and (terminal := _BROUGHT_ABOUT.get(found["DEED"].event)):
+        found[terminal] = found["DEED"]
     nouns = lexicon.nouns(vocabulary.game, key)
     found |= {name: nouns[name] for name in ("NUMBER", "PLAYER", "PERSON", "RULE") if name in nouns}
     if rules := re.fullmatch(r"rules (\d{1,9})", key):
@@ -136,7 +153,7 @@ def _name_length(vocabulary: Vocabulary, words: list[Lexeme], at: int) -> int:
 
     run = list(takewhile(is_part, words[at : at + 3]))
     if at == 0 and run and any(form in PARSER.keywords for form in _forms(run[0].key)):
-        return int(len(words) > 1 and words[1].key in ("is", "are", "cost", "costs"))
+        return int(len(words) > 1 and words[1].key in ("is", "are", "cost", "costs", "may", "can", "shall"))
     if len(run) > 1 and (
         all(_meanings(vocabulary, [word]) for word in run)
         or _meanings(vocabulary, run[1:]).keys() & {"DEED", "DEED_NOUN"}

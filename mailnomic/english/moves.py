@@ -88,7 +88,10 @@ class Moves:
         ]
 
     def _limits(self, node: Node, name: str, condition: Tree | None) -> list[Tree]:
-        return [["limit", name, condition, *limit_in(each)] for each in children(node, "limit")]
+        limits = children(node, "limit")
+        if any(not child(each, "times") for each in limits) and len(limits) > 1:
+            raise Unreadable  # "once each Day" is one limit
+        return [["limit", name, condition, *limit_in(each)] for each in limits]
 
     def _known(self, node: Node, move: Node, who: Someone, later: list[Node]) -> list[Tree]:
         """ "May" says something new of a move that the game has only with a price, a limit or an "only"."""
@@ -171,8 +174,10 @@ class Moves:
             scope.cast(self.phrases.person(described, bind=True) if described else scope.someone(), OTHER)
             effect = effect and _with(effect, target, Node("done_to", []))
         with scope.about(who):
-            costs = self._costs(node)
+            # The object comes first, or "it" would be the price.
             thing, own = (["player"], []) if target else (None, []) if effect else self._object(move, name, who)
+            its_kind, costs = scope.kind, self._costs(node)
+            scope.kind = its_kind if thing and thing[0] == "noun" and its_kind else scope.kind
             if name == "sell" or (name in _USES_UP and thing and costs and self._is_paid_for(node)):
                 costs = [["gain", *each[1:]] for each in costs]
         said = [
@@ -233,7 +238,13 @@ class Moves:
             return ["noun", fold(new.value)], [] if new.value[0].islower() or not child(
                 thing, *COUNTS
             ) else unreadable()
-        noun = scope.noun(thing, "item") if new or child(thing, "KIND") else scope.kind or unreadable()
+        noun = (
+            scope.noun(thing, "item")
+            if new or child(thing, "KIND")
+            else scope.kind or scope.earlier.kind or unreadable()
+        )
+        if not thing.children and noun.family in ("counter", "currency"):
+            raise Unreadable
         count = count_in(child(thing, *COUNTS)) if child(thing, *COUNTS) else 1
         if verb not in _USES_UP | _MAKES:
             scope.conditions += [tree.has(who, noun.name)] if tree.has(who, noun.name) not in scope.conditions else []

@@ -106,6 +106,9 @@ class Phrases:
             mine = [who for who in scope.people if self.fits_one(holder, who) in scope.conditions]
             return mine[0] if mine else unreadable()
         is_an_object = bool(child(node, "them"))
+        is_first = not (scope.people or scope.subject or scope.event or scope.earlier.event)
+        if is_first and re.search(r"(?i)\byour?\b", scope.sentence):  # which means anyone
+            return scope.someone()
         if scope.subject is not None and not is_an_object and node.name == "pronoun":
             return scope.subject
         others = [each for each in scope.people if each is not scope.subject or not is_an_object]
@@ -199,6 +202,10 @@ class Phrases:
             who = self.person(subject, bind=True)
             with scope.about(who):
                 return self.predicate(predicates, who)
+        if name == "pet_does":  # "a player's Horse wins the Horse Race"
+            deed, who = child(node, "DEED").value, self.owner(node, bind=True)
+            self._does(deed.name if child(node, "KIND").value.name in deed.name else unreadable(), who)
+            return None
         if name == "stock_is":
             return self.stock_claim(child(node, "stock_claim"), self.owner(node, bind=True))
         if name == "total_is":
@@ -428,7 +435,8 @@ class Phrases:
         if owner := child(node, "owner"):
             scope.cast(self.person(nodes(owner)[0], bind=True), PLAYER)
         elif (
-            re.search(r"(?i)\b(?:their|his|her|eir|your) (?:\w+ )?proposal", scope.sentence) and len(scope.people) == 1
+            re.search(r"(?i)\b(?:their|his|her|eir|your) (?:\w+ )?proposal|of theirs", scope.sentence)
+            and len(scope.people) == 1
         ):
             scope.cast(scope.people[0], PLAYER)
         return all_of(self._of_a_proposal(each) for each in nodes(node) if each.name not in (*VERDICTS, "owner"))
@@ -529,7 +537,7 @@ class Phrases:
             return ["day"] if child(node, "day_number") else ["players"]
         stock = child(node, "stock") or node
         owner = self.owner(stock)
-        if not stock.first("KIND") or (isinstance(owner, list) and owner[0] != "named"):
+        if not child(stock, "KIND") or (isinstance(owner, list) and owner[0] != "named"):
             raise Unreadable
         return ["count", owner, child(stock, "KIND").value.name]
 

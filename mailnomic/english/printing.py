@@ -232,6 +232,8 @@ class _Printer:
             return f"{self._if(terms[0])}{self._statements(terms[1])}" + (
                 f"; otherwise {self._statements(terms[2])}" if terms[2] else ""
             )
+        if sort == "expire":
+            return "this rule is repealed"
         if sort == "total":
             return f"the {terms[0]} {self._change(terms[1], ['total', terms[0]])}"
         if sort == "game_trait":

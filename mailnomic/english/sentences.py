@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mailnomic.engine.game import Game
@@ -22,11 +23,14 @@ from mailnomic.language.parsing import Node, NoReading, TooManyReadings
 log = logging.getLogger("mailnomic.english")
 MAX_WORDS = 60
 _AFTERTHOUGHTS = ("exception", "no_ties", "all_tie", "otherwise")
+_ABOUT_A_KIND = ("qualified", "never_negative", "changes_hands", "stays_put", "inert")
+_STANDING = (*tree.DECLARATIONS, "ban", "limit", "cap")
+_OPENS_A_FRAME = re.compile(r"(?i)\b(?:if|when|whenever|while|unless|once|only|at|on|before|after|until|then)\b")
 NEW_TEXT = re.compile(
     r"(?is)\s*(?:(?:amend|change|replace|reword) rule (?P<a>\d{1,9})(?: \([^()]*\))?,? (?:(?:so as )?to (?:read|say)|so that it reads|with)"
     r"|rule (?P<b>\d{1,9}) is (?:hereby )?(?:amended|changed) to read"
-    r"|(?:add|append) (?:the following )?to (?:the end of )?rule (?P<c>\d{1,9})"
-    r"|amend rule (?P<d>\d{1,9}) by (?:adding|appending))(?:,? (?:as follows|the following(?: text)?|in full))?(?::\s*|\s+(?=[\"“]))(?P<text>\S.*)"
+    r"|(?:add|append) (?:(?:the following|this)(?: sentence| paragraph| text| words| clause)? )?(?:to|at) (?:the end of )?rule (?P<c>\d{1,9})"
+    r"|amend rule (?P<d>\d{1,9}) by (?:adding|appending))(?:,? (?:as follows|the following(?: text| sentence| paragraph| words)?|in full))?(?::\s*|\s+(?=[\"“]))(?P<text>\S.*)"
 )
 
 
@@ -44,6 +48,32 @@ class NotRead(Exception):
 
 def read(vocabulary: Vocabulary, sentence: str, earlier: Earlier, before: list[Tree], may_invent: bool) -> Meaning:
     """`before` are the clauses of the last sentence. Raises NotRead."""
+    try:
+        return _read_one(vocabulary, sentence, earlier, before, may_invent)
+    except NotRead as fault:
+        joint = re.search(r"[,;] and |; |, but ", sentence) or re.search(
+            r" and (?=[A-Z]|(?:an?|no|each|every|any|all) )", sentence
+        )
+        if fault.stopped_at is None or joint is None or _OPENS_A_FRAME.search(sentence[: joint.start()]):
+            raise
+        with suppress(NotRead):
+            return _read_two(vocabulary, sentence[: joint.start()], sentence[joint.end() :], earlier, may_invent)
+        raise
+
+
+def _read_two(vocabulary: Vocabulary, first: str, second: str, earlier: Earlier, may_invent: bool) -> Meaning:
+    """Two sentences with "and" between them, where the first has no condition that could reach to the second."""
+    one = _read_one(vocabulary, first, earlier, [], may_invent)
+    is_a_declaration = all(each[0] in tree.DECLARATIONS for each in one.clauses)
+    if any(each[0] not in _STANDING for each in one.clauses) or (
+        not is_a_declaration and re.search(r"(?i)\b(?:if|unless|while|they|that player)\b", second)
+    ):
+        raise NotRead("")
+    other = _read_one(vocabulary.with_clauses(one.clauses), second, one.earlier, one.clauses, may_invent)
+    return Meaning([*(other.amends or one.clauses), *other.clauses], other.earlier)
+
+
+def _read_one(vocabulary: Vocabulary, sentence: str, earlier: Earlier, before: list[Tree], may_invent: bool) -> Meaning:
     try:
         if clause := _new_text(vocabulary.game, sentence) or _setting(vocabulary, sentence):
             return Meaning([clause], Earlier())
@@ -108,6 +138,8 @@ def _setting(vocabulary: Vocabulary, sentence: str) -> Tree | None:
 
 
 def _build(scope: Scope, node: Node, before: list[Tree]) -> Meaning:
+    if node.name in _ABOUT_A_KIND:
+        return Meaning([], scope.earlier, Declarations(scope).qualify(node, copy.deepcopy(before)))
     if node.name in _AFTERTHOUGHTS:
         amended = settled(_amended(scope, node, copy.deepcopy(before)))
         return Meaning([], scope.earlier, amended)

@@ -6,7 +6,7 @@ from typing import Any
 
 from mailnomic.english.phrases import COUNTS, PEOPLE, Phrases, Quantity
 from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, unreadable
-from mailnomic.english.tree import PLAYER, SELF, Tree, negation
+from mailnomic.english.tree import OTHER, PLAYER, SELF, Tree, negation
 from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
@@ -54,6 +54,12 @@ class Statements:
         return list(getattr(self, f"_{node.name}")(node))
 
     def _statement(self, node: Node) -> list[Tree]:
+        if child(node, "both_players"):
+            both = [self.scope.in_role(role) for role in (PLAYER, OTHER)]
+            return [each for who in both for part in children(node, *ACTS) for each in self.results(part, who)]
+        if time := child(node, "dawn", "dusk", "day"):
+            self.scope.happen([time.name if time.name != "day" else unreadable()])
+            self.scope.conditions += [self.phrases.day(each) for each in time.find("some_days")]
         who = self.phrases.person(nodes(node)[0])
         with self.scope.about(_inner(who)):
             acts = [self.acts(each) for each in children(node, *ACTS)]
@@ -142,7 +148,7 @@ class Statements:
             if value and value.value[0] == trait.value:
                 return ["trait", *value.value]
             return ["step", trait.value, sign * count_in(count)] if sign and count else unreadable()
-        kind = self.scope.noun(child(stock, "KIND")).name
+        kind = self.scope.noun(child(stock, "KIND", "NEW")).name
         if sign:
             return ["gain" if sign > 0 else "lose", count_in(count), kind]
         return ["set", kind, _new_value(node, ["count", who, kind])]
@@ -218,6 +224,9 @@ class Statements:
     def _reset(self, node: Node) -> list[Tree]:
         return self._alteration(node)
 
+    def _expiry(self, node: Node) -> list[Tree]:
+        return [["expire"]]
+
     def results(self, node: Node, doer: Someone) -> list[Tree]:
         """What a deed does. Where no one else is named, it does it to whoever did the deed."""
         with self.scope.about(doer):
@@ -233,6 +242,17 @@ class Statements:
         is_the_doer = person is None or (
             person.name == "pronoun" and (len(self.scope.roles) < 2 or not person.children)
         )
+        is_the_doer |= (
+            node.name in ("yields", "costs")
+            and bool(person)
+            and person.name == "someone"
+            and not person.children
+            and len(self.scope.roles) < 2
+        )
+        if len(goods := children(node, "goods")) > 1 and not all(
+            each.first("KIND") or each.first("NEW") for each in goods
+        ):
+            raise Unreadable  # "gives them 2 Hats" gives no "them"
         who = (
             doer
             if is_the_doer and not (person and doer.role != PLAYER and len(self.scope.people) > 1)

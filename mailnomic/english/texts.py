@@ -57,16 +57,25 @@ def read(game: Game, text: str) -> dict[str, Any]:
         barred |= more
 
 
+def has_anything_to_read(game: Game, text: str) -> bool:
+    return any(_is_worth_trying(game, each) for each in split(text))
+
+
+def _is_worth_trying(game: Game, text: str) -> bool:
+    names_something = any(map(game.rulebook.kind, re.findall(r"\w+", text[:400])))
+    return bool(
+        _MECHANICAL.search(text) or _WORTH_TRYING.search(text) or names_something or re.search(r"\wing\b", text)
+    )
+
+
 def _past_the_limit(game: Game, texts: list[str]) -> dict[int, str]:
-    barred, left = {}, WORDS_PER_TEXT
+    barred, seen, left = {}, set[str](), WORDS_PER_TEXT
     for at, text in enumerate(texts):
-        names_something = any(map(game.rulebook.kind, re.findall(r"\w+", text[:400])))
-        if not (
-            _MECHANICAL.search(text) or _WORTH_TRYING.search(text) or names_something or re.search(r"\wing\b", text)
-        ):
+        if text in seen or not _is_worth_trying(game, text):
             barred[at] = ""
         elif (left := left - min(len(text.split()), sentences.MAX_WORDS)) < 0:
             barred[at] = f"Only about the first {WORDS_PER_TEXT} words of a text are read."
+        seen.add(text)
     return barred
 
 

@@ -24,7 +24,8 @@ Clauses
 
 Events:      dawn | dusk (and True if it is for each player), deed NAME, judged VERDICTS, gain KIND, loss KIND,
              repealed, event NAME
-Statements:  do WHO CONDITION ACTS OTHERWISE, if CONDITION STATEMENTS OTHERWISE, total NAME VALUE, game_trait NAME ACT
+Statements:  do WHO CONDITION ACTS OTHERWISE, if CONDITION STATEMENTS OTHERWISE, total NAME VALUE, game_trait NAME ACT,
+             expire
 Acts:        gain | lose | pay VALUE KIND, give | take VALUE KIND WHO, set KIND VALUE, trait NAME VALUE, step NAME BY,
              win, faint, wake, exalt, tell WHO KIND
 Who:         "player" and "other" in the event, "self" within a statement or a description, named ID NAME,

@@ -85,6 +85,7 @@ def _order(game: Game, speaker: Speaker, words: Words) -> Order | None:
     best, *rivals = [fit for fit, each in zip(fits, ranks, strict=True) if each == max(ranks)]
     if any(rival.offer is best.offer and rival.args != best.args for rival in rivals):
         slip = Slip("It can be read in more than one way. Put quotation marks round each name.")
+        slip.is_firm = True
         raise slip.governing(governs(best))
     if best.offer.command.role is Role.PLAYER and not (speaker.person and speaker.person.players):
         _complain_of_an_office_command(game, speaker, words)
@@ -158,6 +159,7 @@ def _complain_of_actor(game: Game, name: str, rest: str, with_as: bool) -> None:
         return
     reason = _why_no_player(game, name)
     slip = did_you_mean(reason, f"{hint}: {rest}".strip()) if hint else Slip(reason)
+    slip.is_firm = bool(hint and fits)
     raise slip.governing(not rest or any(map(governs, fits)) or (with_as and bool(hint)))
 
 

@@ -86,6 +86,10 @@ class Parser:
         """Each word that the grammar spells out, with the name of its terminal."""
         return {terminal.pattern.value[1:]: terminal.name for terminal in self._lark.terminals}
 
+    def prepare(self) -> None:
+        """Builds the parser, if that is not yet done."""
+        _ = self.keywords
+
     def readings(self, lexemes: list[Lexeme], start: str) -> list[Node]:
         """Raises NoReading or TooManyReadings."""
         keywords = self.keywords

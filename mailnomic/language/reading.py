@@ -13,6 +13,7 @@ from mailnomic.language import framing, posting, prose, texts, verdicts
 from mailnomic.language.grammar import Grammar, takes_a_text
 from mailnomic.language.message import MAX_COMMANDS, MAX_LINES, MAX_NAME, Line, Message, Voice
 from mailnomic.language.orders import Order, understand
+from mailnomic.language.sentences import submitting
 from mailnomic.language.sentences.context import Context
 from mailnomic.language.sentences.paragraph import Paragraph
 from mailnomic.language.sentences.phrasebook import Fitted
@@ -105,7 +106,16 @@ class Reading:
         try:
             return self._own_step(line)
         except Slip as slip:
-            return None if self._begin_a_paragraph(line) else self._slipped(line, slip)
+            return (
+                None if self._may_be_prose(line, slip) and self._begin_a_paragraph(line) else self._slipped(line, slip)
+            )
+
+    def _may_be_prose(self, line: Line, slip: Slip) -> bool:
+        """A garbled opening of a text must never let that text be run as moves."""
+        opens_a_text = slip.governs and (line.text.rstrip().endswith(":") or self._may_open_a_text(line.text))
+        if opens_a_text and self.game.value(SENTENCES):
+            return any(submitting.opening_in(self._context, each) for each in prose.sentences(tidy(line.text)))
+        return not slip.is_firm
 
     def _slipped(self, line: Line, slip: Slip) -> Step | None:
         rest = []
@@ -200,7 +210,7 @@ class Reading:
             return "It may be only talk."
         below = self.lines[self.at] if self.at < len(self.lines) else Line("")
         goes_on = below.voice is Voice.OWN and not (order.open_ended or takes_a_text(order.offer.command, order.args))
-        above = self._above() if self._chat_at == self.at - 2 else ""
+        above = self._above() if self._chat_at == self.at - 2 and order.offer.command.body is not Body.REMARK else ""
         doubt = self._frame or framing.between(above, line.text, below.text * goes_on)
         follows_on = above.rstrip()[-1:] not in ("", ".", "!") and len(above.split()) > 1 and order.offer.command.grave
         return doubt or "It may be part of the sentence above it." * follows_on
@@ -232,7 +242,7 @@ class Reading:
         for each in self.lines[self.at : self.at + MAX_LINES]:
             if (
                 each.voice is not Voice.OWN
-                or not prose.runs_on(lines[-1], each.text)
+                or not self._runs_on(lines[-1], each.text)
                 or self._stands_apart(lines[-1], each)
             ):
                 break
@@ -249,6 +259,12 @@ class Reading:
 
     def _stands_apart(self, above: str, line: Line) -> bool:
         return not prose.dangles(above) and self._is_a_command(line)
+
+    def _runs_on(self, above: str, line: str) -> bool:
+        """A line that ends in "I" and a verb goes on, however short it is."""
+        found = re.search(r"(?i)\bI (?:hereby )?(\w+)$", above.rstrip())
+        is_cut_short = found and line.strip() and "VERB" in self._context.phrasebook.meanings(found[1].lower())
+        return prose.runs_on(above, line) or bool(is_cut_short and len(above.split()) > 4)
 
     def later_words(self) -> str:
         return " ".join(line.text for line in islice(self._own_lines(self.at), 8))[:600]

@@ -26,6 +26,7 @@ class Slip(Unclear):
     """`governs` is set if the line would have changed the meaning of those after it."""
 
     governs = False
+    is_firm = False  # the line was plainly meant as a command, so it is not read again as a sentence
     is_weak = False  # only its first word is like a command's, so it may well be chat
     offer: Sequence[Line] = ()  # what a reply "yes" would run
 

@@ -153,4 +153,4 @@ def repeal(game: Game, rule: Rule, since: int) -> None:
     by = game.state.submissions.get(since)
     if rule.in_force and (by is None or game.allows_or_tells(Repealing(rule, by), f"kept {rule} from repeal")):
         game.note("law", f'{rule}, "{rule.title}", is repealed.', number=rule.id)
-        law.repeal(game, rule, since)
+        law.repeal(game, rule, since, "" if since or game.state.rule != rule.id else "its own terms")

@@ -159,6 +159,8 @@ def legislate(game: Game, change: str | None, rule: Rule | None, bill: Bill, sin
     elif bill.reading and enforcing.can_be_enforced(bill.reading):
         enforcing.put_in_force(game, rule, bill.reading, since)
     news = {None: "is now in force", "amending": "is amended", "replacing": "is replaced"}[change]
+    if not rule.in_force:  # it has done its work, and repealed itself
+        return rule
     kept = enforcing.keeping(game, rule)
     game.note(
         "law",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from mailnomic.engine import law
@@ -127,9 +128,17 @@ def end_mechanic(game: Game, rule: Rule, since: int) -> None:
     rule.mechanic, rule.templated = None, False
 
 
+def _with_flavour_joined(sentences: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for is_flavour, run in groupby(sentences, lambda each: each["clauses"] is None and not each["why"]):
+        first, *rest = run
+        yield from (
+            [first | {"text": " ".join(each["text"] for each in (first, *rest))}] if is_flavour else (first, *rest)
+        )
+
+
 def described(reading: Reading, verb: str, to_its_author: bool = True) -> Iterator[Block]:
     """Each sentence, with how it is read or why it isn't."""
-    for sentence in reading["sentences"][:MAX_SHOWN]:
+    for sentence in _with_flavour_joined(reading["sentences"][:MAX_SHOWN]):
         if sentence["clauses"] is not None:
             yield Text(f'The server {verb} "{shortened(sentence["text"], 50)}" like this:')
             yield Quote("\n".join(sentence["says"]))

@@ -115,7 +115,10 @@ def take_off(game: Game, proposal: Submission, news: str) -> bool:
 
 
 @RULE.command(
-    "withdraw <proposal>", by=Role.PERSON, gives_way=True, says=("retract", "cancel", "pull", "rescind", "take back")
+    "withdraw <proposal>",
+    by=Role.PERSON,
+    gives_way=True,
+    says=("retract", "cancel", "pull", "rescind", "take back", "scrap", "drop", "delete"),
 )
 def withdraw(game: Game, person: Person, proposal: Submission) -> None:
     """Take back a proposal of your own that is still undecided. It costs nothing."""

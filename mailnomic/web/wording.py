@@ -43,6 +43,8 @@ def heading_of(pattern: Pattern) -> str:
 
 def _in_a_heading(slot: Slot) -> str:
     noun = _noun_for(slot)
+    if slot.name == "enforce":
+        return "enforce it"
     return {"goods": "something", "rule": "a rule", "names": noun, "quote": noun}.get(slot.type_name) or one(noun)
 
 

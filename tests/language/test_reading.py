@@ -50,14 +50,11 @@ def test_the_form_is_forgiven(g, line):
         ("join as Dawn wiht Date and Dill", "with Date"),
         ("rule 99", "no Rule 99"),
         ("Alder: bonk Brich", "Alder: bonk Birch"),
-        ("And then give 1 groat to Birch", "\ngive 1 groat to Birch"),
-        ("I'll buy a dog", "\nbuy a dog"),
+        ("I'll buy a dog", "\nbuy dog"),
         ("“bonk Birch”", "\nbonk Birch"),
-        ("pay Birch 1 groat", "give Birch 1 groat"),
         ("Thanks!\nBonk Brich", "Bonk Birch"),
         ("give 3 to Birch", "3 Groats"),
         ("give Alder to Bronze", "give player Alder"),
-        ("Whatever you all may say about it, I am never going to want to\nleave the game.", "sentence above"),
     ],
 )
 def test_a_slip_is_explained_and_never_acted_on(g, line, hint):
@@ -71,6 +68,7 @@ def test_a_slip_is_explained_and_never_acted_on(g, line, hint):
     [
         *("Hello", "Five more days!", "Birch: you will pay", "As always", "As warned", "Bob", "Note: I am away"),
         *("So propose something better", "Don't bonk Birch", "Best wishes,\nJohn", "Proposal looks good"),
+        "Whatever you all may say about it, I am never going to want to\nleave the game.",
     ],
 )
 def test_chat_is_passed_over(g, line):

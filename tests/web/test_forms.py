@@ -40,7 +40,8 @@ def test_labels_and_headings_are_plain_words(g):
     labels = [label_of(slot) for slot in compile_pattern(pattern).slots]
     assert labels == ["Old wording", "New name", "Counter or currency", "Colour", "Best friend"]
     headings = [form.heading for form in forms_for(g.game, g.game.moderator) if form.name == "accept"]
-    assert headings[:2] == ["Accept a proposal", "Accept a proposal amending a rule"] and len(set(headings)) == 8
+    assert headings[1:3] == ["Accept a proposal and enforce it", "Accept a proposal amending a rule"]
+    assert len(set(headings)) == 9
 
 
 def test_a_command_waits_until_there_is_something_to_choose(g):

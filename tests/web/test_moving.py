@@ -83,7 +83,7 @@ def test_a_refused_form_comes_first_and_the_others_are_folded(live):
     live.play("Ash: propose Hats")
     refused = Visitor(live).sign_in("Imogen").post("form", pattern=AMEND, arg_proposal="P1", arg_amending="99")
     assert values(refused, "main > form input")["pattern"] == AMEND
-    assert len(found(refused, "details:not([open]) [name=arg_proposal][value=P1]")) == 7
+    assert len(found(refused, "details:not([open]) [name=arg_proposal][value=P1]")) == 8
 
 
 def test_one_docket_rewords_comments_and_drops_effects_for_the_emperors_eyes_alone(live):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from mailnomic.engine.commands import Role
 from mailnomic.engine.entities import Submission
 from mailnomic.engine.kinds import Goods
 from mailnomic.engine.words import fold, shortened, singular
@@ -20,7 +21,8 @@ _OWNERS = ("my", "his", "her", "its", "their", "eir", "our")
 _DETERMINERS = ("a", "the", "another", "all", *_OWNERS)
 _NAMING = re.compile(
     r"(?i)[,;.]? (?:and |whom |which |who )?(?:(?:i|he|she)(?:'ll| shall| will)? |(?:to|shall|will) be )?(?:hereby )?"
-    r"(?:(?:name|call|christen|dub)(?:s|ing)?(?: (?:it|him|her|them))?|named|called|christened|by the name of"
+    r"(?:(?:name|call|christen|dub)(?:s|ing)?(?: (?:it|him|her|them))?|named|called|christened|dubbed"
+    r"|(?:by|under|with) the name(?: of)?|(?:henceforth )?known as|(?:answers?|answering|to answer) to(?: the name(?: of)?)?"
     r"|(?:its|his|her|whose) name (?:is|shall be|will be)) (?=\S)"
 )
 _TIDYINGS = [
@@ -28,7 +30,12 @@ _TIDYINGS = [
     for pattern, instead in (
         (r"^(?:myself|me|himself|herself|itself|us) (?=an? |one |another |\d)", ""),
         (r" (?:\w+ly )?(?:over|on|upside|round|about) the (?:head|bonce|noggin|nose|skull)", ""),
-        (r"\b(?:using|wielding)\b", "with"),
+        (r"\b(?:using\b|wielding\b|w/(?= ))", "with"),
+        (r"\b(?:the (?:\w+ )?sum of|a total of|a (?:gift|payment|fine|prize|bonus) of|exactly) ", ""),
+        (
+            r"(?<=\w) (?:that )?(?:he|she|e|it|they|I) (?:has|have|owns?|possess(?:es)?|is carrying)\b(?= *$|[,;]| and )",
+            "",
+        ),
         (r"^(?:over|back) | (?:over|back)(?= to | \d| an? )", " "),
         (r"\ba (?:couple|pair) of\b", "2"),
         (r"\b(?:every (?:last |single )?|everything\b(?: (?:he|she|e|it|they) (?:has|have|owns?))?)", "all "),
@@ -57,7 +64,12 @@ def fit(context: Context, verb: str, words: str) -> Meaning | None:
             rest = _fit(context, verb, _tidied(words[: mark.start] + words[own.end :].lstrip()))
             if rest and rest.moves[0].command.name.startswith("give" if mark.key == "from" else "buy"):
                 return replace(rest, actor=own.meanings["OWN"])
-    return _fit(context, verb, words)
+    meaning = _fit(context, verb, words)
+    used = [each for each in lexemes if meaning and each.end <= len(words) - len(meaning.aside)]
+    owner = next((own for own, mark in pairwise(used) if "OWN" in own.meanings and mark.key == "'s"), None)
+    if meaning and owner and meaning.moves[0].command.role is Role.PLAYER:  # "Alder's Hat" is for Alder to use
+        meaning.actor = meaning.actor or owner.meanings["OWN"]
+    return meaning
 
 
 def _fit(context: Context, verb: str, words: str) -> Meaning | None:
@@ -65,7 +77,9 @@ def _fit(context: Context, verb: str, words: str) -> Meaning | None:
     lexemes = context.lex(words := words.strip())
     for after in range(len(lexemes), -1, -1):
         core, aside = lexemes[:after], words[lexemes[after].start :] if after < len(lexemes) else ""
-        meaning = _fit_all(context, verb, core, words) if not core or core[-1].key not in ",-:" else None
+        meaning = (
+            _fit_all(context, verb, core, words) if not core or core[-1].key not in (",", "-", ":", "and") else None
+        )
         if meaning and not any(_swallows(move) for move in meaning.moves):
             meaning.aside = aside
             return _weigh_aside(context, meaning, lexemes[after:])
@@ -101,7 +115,7 @@ def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Mea
     named = next((at for at, each in enumerate(core) if each.key == "named"), len(core))
     name = f" {words[core[named].start : core[-1].end]}" if core[named:] else ""
     as_typed = words[: core[-1].end] if core else ""
-    for lines, doubt in ((([as_typed], "")), *_alternatives(context, _plain(context, core[:named]))):
+    for lines, doubt in ((([as_typed], "")), *_alternatives(context, pieces_of(context, core[:named]))):
         texts = [f"{verb} {line}{name * (line is not as_typed)}" for line in lines]
         moves = [context.phrasebook.fit(context.game, context.speaker, text) for text in texts]
         if moves and all(moves) and not (name and len(moves) > 1):
@@ -109,24 +123,24 @@ def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Mea
     return None
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     text: str
     sort: str = ""  # "player", "proposal", "goods" or "number"
 
 
-def _plain(context: Context, lexemes: list[Lexeme]) -> list[_Piece]:
+def pieces_of(context: Context, lexemes: list[Lexeme]) -> list[Piece]:
     """With each noun phrase as one piece, in the words that a command would take."""
-    pieces: list[_Piece] = []
-    owners, at = list[_Piece](), 0
+    pieces: list[Piece] = []
+    owners, at = list[Piece](), 0
     while at < len(lexemes):
         length, piece, owner = _goods(context, lexemes[at:]) or _reference(context, lexemes[at:])
         pieces.append(piece)
-        owners += [_Piece("from"), _Piece(owner, "player")] if owner else []
+        owners += [Piece("from"), Piece(owner, "player")] if owner else []
         at += length
     return pieces + owners
 
 
-def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str] | None:
+def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, Piece, str] | None:
     """`two of my shiny Hats`, `all of Birch's Hats`."""
     amount, owner = "", ""
     at = int(len(lexemes) > 2 and lexemes[0].key in _DETERMINERS and "NUMBER" in lexemes[1].meanings)
@@ -134,7 +148,7 @@ def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str] |
         amount, at = str(lexemes[at].meanings.get("NUMBER", "all")), at + 1
         at += [each.key for each in lexemes[at : at + 1]] == ["of"]
         if context.kind and [each.key for each in lexemes[at : at + 1]] in (["them"], ["those"], ["these"], ["it"]):
-            return at + 1, _Piece(f"{amount} {context.kind}", "goods"), ""
+            return at + 1, Piece(f"{amount} {context.kind}", "goods"), ""
     if len(lexemes) > at + 1 and "PLAYER" in lexemes[at].meanings and lexemes[at + 1].key == "'s":
         owner, at = lexemes[at].text * ("OWN" not in lexemes[at].meanings), at + 2
         if not amount and len(lexemes) > at + 1 and "NUMBER" in lexemes[at].meanings:
@@ -144,12 +158,12 @@ def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str] |
     for end, each in enumerate(lexemes[at : at + (4 if at else 1)], at):
         if kind := each.meanings.get("KIND"):
             noun = each.text if not amount else kind.name
-            return end + 1, _Piece(f"{amount} {noun}".strip(), "goods"), owner
+            return end + 1, Piece(f"{amount} {noun}".strip(), "goods"), owner
         if not _is_an_adjective(each):
             break
     money = context.game.ruleset.currency
     if amount == "all" and money and len(lexemes) == 1:
-        return 1, _Piece(f"all {money}", "goods"), ""
+        return 1, Piece(f"all {money}", "goods"), ""
     return None
 
 
@@ -172,17 +186,17 @@ def _is_an_adjective(word: Lexeme) -> bool:
     return word.key[0].isalpha() and not (nouns or small or has_a_cue(word.key) or cues.REPEATED.search(word.key))
 
 
-def _reference(context: Context, lexemes: list[Lexeme]) -> tuple[int, _Piece, str]:
+def _reference(context: Context, lexemes: list[Lexeme]) -> tuple[int, Piece, str]:
     first = lexemes[0]
     if found := proposal_at(context, lexemes):
-        return found[0], _Piece(f"P{found[1]}", "proposal"), ""
+        return found[0], Piece(f"P{found[1]}", "proposal"), ""
     if first.key in ("him", "her", "em", "them") and len(context.named) == 1:
-        return 1, _Piece(context.named[0].name, "player"), ""
+        return 1, Piece(context.named[0].name, "player"), ""
     if first.key == "it" and context.kind and context.kind.thing:
-        return 1, _Piece(context.kind.name, "goods"), ""
+        return 1, Piece(context.kind.name, "goods"), ""
     if "NUMBER" in first.meanings:
-        return 1, _Piece(str(first.meanings["NUMBER"]), "number"), ""
-    return 1, _Piece(first.text, "player" if "PLAYER" in first.meanings else ""), ""
+        return 1, Piece(str(first.meanings["NUMBER"]), "number"), ""
+    return 1, Piece(first.text, "player" if "PLAYER" in first.meanings else ""), ""
 
 
 def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | None:
@@ -198,8 +212,9 @@ def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | No
         owner, title = found[1] or "", found[2]
         if length == 1 and "SUBMISSION" in lexemes[0].meanings:
             return 1, lexemes[0].meanings["SUBMISSION"]
-        if not title and context.topic and (owner in ("this", "it") or (owner in ("the", "that") and found[3])):
-            return length, context.topic
+        meant = context.topic or context.proposal
+        if not title and meant and (owner in ("this", "it") or (owner in ("the", "that") and found[3])):
+            return length, meant
         fitting = [it for it in undecided if _is_described(context, it, owner, title)]
         if len(fitting) == 1 and (title or (found[3] in ("proposal", "rule") and owner not in ("", "that", "it"))):
             return length, fitting[0].id
@@ -214,7 +229,7 @@ def _is_described(context: Context, it: Submission, owner: str, title: str) -> b
     return not title or singular(title) == singular(fold(it.title)) or title == f"p{it.id}"
 
 
-def _alternatives(context: Context, pieces: list[_Piece]) -> Iterator[tuple[list[str], str]]:
+def _alternatives(context: Context, pieces: list[Piece]) -> Iterator[tuple[list[str], str]]:
     """Each way to take the pieces as one or more commands' arguments, with any doubt about it."""
     each = any(piece.text.lower() in ("each", "apiece", "both") for piece in pieces)
     pieces = [piece for piece in pieces if piece.text.lower() not in ("each", "apiece", "both")]
@@ -236,15 +251,15 @@ def _alternatives(context: Context, pieces: list[_Piece]) -> Iterator[tuple[list
         yield [noun] * int(count), ""
 
 
-def _is_a_joint(piece: _Piece) -> bool:
+def _is_a_joint(piece: Piece) -> bool:
     return piece.text.lower() in ("and", ",", "&", "plus")
 
 
-def _joined(pieces: list[_Piece]) -> str:
+def _joined(pieces: list[Piece]) -> str:
     return " ".join(piece.text for piece in pieces)
 
 
-def _lists(pieces: list[_Piece]) -> Iterator[tuple[int, int]]:
+def _lists(pieces: list[Piece]) -> Iterator[tuple[int, int]]:
     letters = "".join(
         "," if _is_a_joint(p) else {"player": "a", "goods": "g", "": "."}.get(p.sort, "n") for p in pieces
     )
@@ -269,7 +284,8 @@ def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Mea
     goes_on = (len(words) == 1 and nouns[0]) or (
         len(nouns) > 1 and nouns[1] and words[0].key in ("to", "from", "with", "on")
     )
-    is_unmarked = not (cues.ASIDE.match(text) or not text[0].isalnum()) or " named " in f" {text}"
+    is_unmarked = not (cues.ASIDE.match(text) or not re.match(r"[\w@/]", text)) or " named " in f" {text}"
+    is_unmarked |= any("QUOTED" in each.meanings for each in aside) and meaning.moves[-1].command.name.startswith("buy")
     if (
         is_unmarked
         or cues.REPEATED.search(text)

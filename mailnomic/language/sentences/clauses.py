@@ -114,7 +114,7 @@ def _attempt(context: Context, verb: str, words: str) -> Meaning | None:
     grammar, line = Grammar.of(context.game), Words(f"{verb} {words}")
     other = None if grammar.forms_for(line) else context.phrasebook.own_verb(verb)
     line = Words(f"{other} {words}") if other else line
-    slip = diagnose(context.game, line) if grammar.forms_for(line) else None
+    slip = diagnose(context.game, line) if grammar.forms_for(line) and not grammar.fits(context.game, line) else None
     nouns = {"PLAYER", "PERSON", "KIND", "SUBMISSION"}
     named = sum(bool(each.meanings.keys() & nouns) for each in context.lex(words)[:6])
     is_meant = named > bool(other) or (slip and slip.offer and not other)
@@ -127,7 +127,7 @@ def _passive(context: Context, body: Node, sentence: str) -> Meaning | None:
         re.sub(r"\s*[,(].*", "", text_of(body.first("patient"), sentence), count=1) if body.first("patient") else "it"
     )
     if " and " in (whole := text_of(body.first("patient"), sentence)):
-        patient = whole
+        patient = whole + " each" * (" are each " in sentence)
     meaning = arguments.fit(context, _verb(body), f"{patient} {text_of(body.first('words'), sentence)}")
     if meaning is None or not meaning.moves[0].is_permitted or sentence.endswith("?"):
         return None
@@ -160,7 +160,9 @@ def _decreed(context: Context, body: Node, sentence: str) -> Meaning | None:
         meaning = arguments.fit(context, "award", f"{text_of(body.first('patient'), sentence)}{each} {words}")
     if meaning is None or not meaning.moves[0].is_permitted or sentence.endswith("?"):
         return None
-    says_why = meaning.aside.lower().lstrip(", ").startswith(("for ", "from the", "as a")) or "hereby" in sentence
+    says_why = meaning.aside.lower().lstrip(", ").startswith(("for ", "from the", "as a")) or bool(
+        re.search(r"(?i)hereby|^by ", sentence)
+    )
     return meaning if body.name == "over" or says_why else meaning.doubting("It may only describe how things stand.")
 
 

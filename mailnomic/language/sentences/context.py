@@ -1,5 +1,6 @@
 """What a sentence is read against: the game, the sender, and what the mail has said so far."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,6 +54,7 @@ class Context:
     named: list[Player] = field(default_factory=list)  # the other players in the last clause that named any
     own: Player | None = None  # the sender's player that was last named
     kind: Kind | None = None  # what was last counted
+    proposal: int | None = None  # the only one that the sentence before named
     question: str = ""  # the vote whose number stands just above
     follows_a_move: bool = False
     stands_alone: bool = True  # the sentence is all of its paragraph
@@ -81,6 +83,11 @@ class Context:
         self.own = next((each for each in players if each.person == self.speaker.person), self.own)
         kinds = (each.kind if isinstance(each, Goods) else each for each in values)
         self.kind = next((each for each in kinds if isinstance(each, Kind)), self.kind)
+
+    def remember_proposals(self, sentence: str) -> None:
+        said, undecided = fold(sentence), self.game.state.undecided["proposal"][:50]
+        named = [it.id for it in undecided if re.search(rf"\b(?:p{it.id}|{re.escape(fold(it.title))})\b", said)]
+        self.proposal = named[0] if len(named) == 1 else None
 
     def lex(self, text: str) -> list[Lexeme]:
         choices = {fold(choice) for _, each in self.open_questions.values() for choice in each}

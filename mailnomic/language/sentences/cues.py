@@ -31,7 +31,7 @@ LATER = _any_of(
 JOKING = _any_of(
     """kidding joking joke jk j/k not_really /s as_if psych lol_no in_my_(?:dreams?|head|mind|heart|imagination)
     in_spirit metaphor\\w* figurativ\\w* mentally imaginary hypothetical\\w* theoretical\\w* pretend fake virtual(?:ly)?
-    nearly almost hardly barely scarcely rarely no_(?:thanks|way|chance) i_wish i_think_not"""
+    oh,?_sure yeah,?_right nearly almost hardly barely scarcely rarely no_(?:thanks|way|chance) i_wish i_think_not"""
 )
 DENIAL = _any_of(r"not never no nor neither cannot \w+n't dont wont cant refuse")
 REPEATED = _any_of(r"twice thrice times each both half double dozen hundred thousand million")
@@ -42,13 +42,13 @@ RETRACTION = _any_of(
     take_(?:that|it)_back belay opinions\\? which_(?:one|is_best|should) hold_(?:on|off|that) or_(?:not|maybe|perhaps|should) make_(?:that|it) correction i_meant?
     not_(?:yet|today|now|a_move|a_real|actually|doing) don't_(?:do|actually|process|count|run) forget_(?:that|it)
     (?<![a-z]_)(?:but_)?only_if that(?:'s|_is|_was)_(?:the|my)_plan would_(?:that|this) (?:is|does)_(?:that|this)_(?:legal|allowed|how|work|right)
-    in_my_dreams i_woke_up as_if psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
+    in_my_dreams i_woke_up pull_the_other_one yeah,?_right (?:fat|no)_chance dream_on pigs_(?:might_)?fly not_(?:likely|happening) as_if psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
 )
 # In an earlier sentence or a heading, one of these makes what follows a plan, an example or a choice.
 SUPPOSING = _any_of(
     """suppose supposing imagine picture pretend hypothetical\\w* what_if let'?s_say scenario examples? e\\.g\\.? for_instance
     options? choices? alternatives? possibilit\\w+ drafts? proto\\w* not_(?:submitting|a_move|moves|doing|proposing|yet)
-    dreame?d? dreamt can't_decide thinking_(?:of|about|aloud|out) considering tempted (?:few|several|two|three)_ways tips? wish_?list to-?do"""
+    dreame?d? dreamt can't_decide thinking_(?:of|about|aloud|out)(?!_(?:how|what|why|the|your|it)\\b) considering tempted (?:few|several|two|three)_ways tips? wish_?list to-?do"""
 )
 PLANNING = _any_of(
     r"plans? planning strategy scheme tomorrow next_(?:week|day|turn|time) how_(?:it|this)_(?:works|goes)"

@@ -65,10 +65,14 @@ class Paragraph:
 
     def has_a_move(self) -> bool:
         context = replace(self.context)
-        found = any(
-            self._point_in(each) or submitting.opening_in(context, each) or sentence.read(context, each)
-            for each in self.sentences
-        )
+        context.proposal = self.context.proposal = None
+        found = False
+        for each in self.sentences:
+            if found := bool(
+                self._point_in(each) or submitting.opening_in(context, each) or sentence.read(context, each)
+            ):
+                break
+            context.remember_proposals(each)
         self.context.words_left, self.context.named = context.words_left, self.context.named if found else context.named
         return found
 
@@ -83,6 +87,7 @@ class Paragraph:
                 or self._move_steps(said, " ".join([self.earlier, *chat]))
             )
             self.context.follows_a_move = bool(steps)
+            self.context.remember_proposals(said)
             chat += [said] * (steps is None)
             yield from steps or ()
         self.source.chat += [" ".join(chat)] * bool(chat)
@@ -153,11 +158,14 @@ class Paragraph:
         """The Point of Order that this sentence begins to answer."""
         found, game = _ANSWER.match(said), self.context.game
         waiting = [point.id for point in game.state.undecided["point"]] if found else []
-        if not (
-            found and waiting and (self.context.speaker.person == game.moderator or found["plainly"] or found["rules"])
-        ):
+        if not (found and waiting and (self._is_its_judge(waiting) or found["plainly"] or found["rules"])):
             return None
         return int(found["number"]) if found["number"] else waiting[0] if len(waiting) == 1 else None
+
+    def _is_its_judge(self, waiting: list[int]) -> bool:
+        state, person = self.context.game.state, self.context.speaker.person
+        judges = (state.players.get(state.submissions[number].judge_id or 0) for number in waiting)
+        return any((judge.person if judge else self.context.game.moderator) == person for judge in judges)
 
     def _answer_steps(self, said: str) -> list[Step] | None:
         found, number = _ANSWER.match(said), self._point_in(said)
@@ -176,8 +184,10 @@ class Paragraph:
         game, speaker = self.context.game, self.context.speaker
         below = self.source.own_lines_below()
         taken = submitting.take(opening, below, own_names(speaker), lambda line: bool(order_in(game, speaker, line)))
-        if not any(taken.lines) or (below and order_in(game, speaker, next(filter(None, taken.lines)))):
+        first = order_in(game, speaker, next(filter(None, taken.lines), "")) if below else None
+        if not any(taken.lines) or (first and first.offer.command.body is not Body.NONE):
             return None  # it only announces what comes below
+        opening = opening._replace(doubt=opening.doubt or "Its text begins with a command." * bool(first))
         self.sentences = prose.sentences(taken.left_over)
         self.source.skip(taken.used)
         actor = opening.actor or self.source.actor

@@ -13,11 +13,10 @@ from mailnomic.engine.referee import perform
 from mailnomic.engine.words import STRAIGHT_QUOTES
 from mailnomic.language.lexicon import Lexeme
 from mailnomic.language.parsing import Node
-from mailnomic.language.sentences import arguments, clauses, conditions, cues
+from mailnomic.language.sentences import clauses, conditions, cues, near_misses
 from mailnomic.language.sentences.clauses import NOT_NOW
 from mailnomic.language.sentences.context import MAX_WORDS, Context, Meaning, has_a_cue
 from mailnomic.language.sentences.phrasebook import Fitted, last_text
-from mailnomic.language.slots import nearest
 from mailnomic.language.spotting import order_in
 
 _JOINTS = {",", ";", ":", "-", "and", "then", "so", "but", "...", "…"}
@@ -40,12 +39,13 @@ _BETWEEN = {
 _BRACKETED = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _DECORATION = re.compile(r"(?<!\S)[:;]-?[()DPp](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]")
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
-_ASKS = re.compile(r"(?i)\?|\b(?:please|send|show|remind|like|tell|need|what|how|over)\b")
+_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|what|which|who|whose|how|over)\b")
 
 
 def read(context: Context, written: str) -> Meaning | None:
     """None if it is chat."""
     plain = _DECORATION.sub("", written).translate(STRAIGHT_QUOTES)
+    plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
     plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
     asides, sentence = " ".join(_BRACKETED.findall(plain)), _BRACKETED.sub("", plain).strip().rstrip(".!… ")
     lexemes = context.lex(sentence.rstrip("?!")) if sentence.count(" ") < MAX_WORDS else []
@@ -54,7 +54,15 @@ def read(context: Context, written: str) -> Meaning | None:
     whole = _Sentence(context, sentence, written)
     for part in _parts(context, lexemes):
         whole.add(part)
-    return whole.meaning(asides) or _near_miss(context, lexemes, sentence)
+    meaning = whole.meaning(asides)
+    is_no_move = meaning is None or (meaning.slip and not (meaning.moves or meaning.slip.offer))
+    return (near_misses.read(context, lexemes, sentence) if is_no_move else None) or meaning
+
+
+def _unconjugated(context: Context, words: str) -> str:
+    """For a move that is acted out between asterisks."""
+    verb, _, rest = words.partition(" ")
+    return f"{context.phrasebook.meanings(verb.lower()).get('VERBS', verb)} {rest}"
 
 
 def _parts(context: Context, lexemes: list[Lexeme]) -> list[list[Lexeme]]:
@@ -164,7 +172,9 @@ class _Sentence:
     def _is_led_up_to(self, words: list[Lexeme], has_a_subject: bool) -> bool:
         """Whether the first move follows on properly from the words before it."""
         lead, keys = self.before[-1], [each.key for each in words]
-        is_my_own_story = lead.lower().endswith(" and") and re.match(r"(?i)\W*(?:i\b|we\b|as |since |with )", lead)
+        is_my_own_story = lead.lower().endswith(" and") and re.match(
+            r"(?i)\W*(?:i\b|we\b|as |since |with )|.*\bme\b.*, and$", lead
+        )
         follows = lead[-1] in ",;:-–—.…" or bool(cues.LEAD_UP.match(lead) or is_my_own_story)
         return "hereby" in keys or (
             follows and (has_a_subject or "please" in keys or len(" ".join(self.before).split()) <= 2)
@@ -173,10 +183,12 @@ class _Sentence:
     def meaning(self, asides: str) -> Meaning | None:
         found = [each for each in self.clauses if each.moves]
         before = " ".join(self.before)
-        if not self.clauses or (
-            cues.REPORTED.search(re.sub(r"(?i)\bas (?:i |we )?\w+", "", before)) and not all(map(_only_asks, found))
-        ):
+        if not self.clauses:
             return None
+        if cues.REPORTED.search(re.sub(r"(?i)\bas (?:i |we )?\w+", "", before)) and not all(map(_only_asks, found)):
+            if not re.search(r"(?i)(?:, and|\bso|\bbut)$", before):  # after which the writer speaks for themselves
+                return None
+            found[0].doubting("" if found[0].moves[0].command.name == "join" else "It is part of a longer sentence.")
         if not found:
             return None if self._doubt(asides, False) or self.conditions else self.clauses[0]
         whole = Meaning([move for each in found for move in _by(each, found)], found[0].actor, aside=found[-1].aside)
@@ -200,6 +212,9 @@ class _Sentence:
             lead = re.sub(r"(?i)\bbut\b", "", before)
             if found := cue.search(lead) or (not judges and cue.search(_without_reasons(after))):
                 return f'It says "{found[0].strip(",;( ")}", so it is not certain that you meant to do this now.'
+        is_a_bargain = not judges and re.match(r"(?i)\W*and (?:then )?(?:he|she|e|they|you)\b", after)
+        if is_a_bargain or re.match(r"(?i)(?:oh|yeah),? (?:sure|right)\b", self.text):
+            return NOT_NOW
         if cues.JOKING.search(after) or cues.RETRACTION.search(after) or re.search(r"(?i)\bnot\W*$", after):
             return NOT_NOW
         return NOT_NOW if re.match(r"(?i)\W*(?:\w+ )?(?:says?|said|writes|wrote)\b", after) and not judges else ""
@@ -215,7 +230,7 @@ def _narrated(part: list[Lexeme]) -> Player | None:
 def _without_reasons(text: str) -> str:
     """What follows "because" explains the move, and doesn't limit it, unless it goes on to a condition."""
     reason = re.search(
-        r"(?i)\b(?:because|since|who|for|so that|to|hop\w+)\b.*?(?=\b(?:if|unless|provided|but only|tomorrow)\b|$)",
+        r"(?i)\b(?:because|since|who|for|so that|to|hop\w+|as (?:\w+ )?\w+ed)\b.*?(?=\b(?:if|unless|provided|but only|tomorrow)\b|$)",
         text,
     )
     return text[: reason.start()] + text[reason.end() :] if reason else text
@@ -266,27 +281,3 @@ def _tried(context: Context, meaning: Meaning, player: Player | None) -> tuple[i
                 done += 1
         return done, abs(price.kind.held_by(player) - had) if price else 0
     return done, 0
-
-
-def _near_miss(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
-    """A sentence that the grammar can't read, but in which the sender seems to be moving, is asked about."""
-    if sentence.endswith("?") or any(
-        cue.search(sentence) for cue in (cues.REPORTED, cues.DENIAL, cues.LATER, cues.CONDITIONAL)
-    ):
-        return None
-    for at, word in enumerate(lexemes[1:], 1):
-        subject = next((w for w in lexemes[:at] if w.key in ("i", "me", "my") or "OWN" in w.meanings), None)
-        verb = word.meanings.get("VERB") or word.meanings.get("VERBS")
-        if subject is lexemes[at - 1] and len(word.meanings) == 1 and len(word.key) > 3 and word.key[-2:] != "ed":
-            verb = nearest(word.key, context.phrasebook.verbs, slips=1)
-        if (
-            not (subject and verb)
-            or verb in ("have", "get")
-            or re.search(r"(?i)\b(?:would|could|you|he|she|they)\b", sentence[: word.start])
-        ):
-            continue
-        meaning = arguments.fit(context, verb, sentence[word.end :].strip())
-        if meaning and meaning.moves[0].is_permitted and meaning.moves[0].line.strip().count(" "):
-            meaning.actor = subject.meanings.get("OWN")
-            return meaning.doubting("It is not certain that this is a move.")
-    return None

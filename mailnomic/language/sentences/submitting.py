@@ -35,6 +35,7 @@ class Opening(NamedTuple):
 
 
 def opening_in(context: Context, sentence: str) -> Opening | None:
+    sentence = re.sub(r"(?i)(?<=[}\"”]),? (?:and|with) (?:the )?(?:following )?text (?=[{\"“])", ": ", sentence)
     found = _HEAD.match(plain := sentence[:400].translate(STRAIGHT_QUOTES))
     head, rest = (
         (

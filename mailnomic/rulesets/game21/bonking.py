@@ -205,6 +205,7 @@ def end_the_spell(game: Game, event: Waking) -> None:
     "give first-aid to <player>",
     says=(
         "first-aid|aid on <player>",
+        "patch|wake|fix <player> up",
         "revive",
         "aid",
         "heal",

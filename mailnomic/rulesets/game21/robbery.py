@@ -55,6 +55,7 @@ class Fight(Event, name="fight"):
     "rob <goods> from <victim:player>",
     says=(
         "steal|take|nick|pinch|swipe|lift|loot|grab <goods> from|off <victim:player>",
+        "help myself|himself|herself to <goods> from <victim:player>",
         "relieve|mug|rob <victim:player> of|for <goods>",
     ),
 )
