@@ -72,6 +72,8 @@ def lex(vocabulary: Vocabulary, sentence: str) -> list[Lexeme]:
         )
         if lexeme.text.lower() in ("her", "you") and not goes_on:  # which may be an object too
             lexeme.key = "them" if lexeme.text.lower() == "her" else lexeme.key
+        elif lexeme.key == "the" and following and following.text.lower() == "players":  # and not "the player"
+            lexeme.key = "all"
     return lexemes
 
 

@@ -263,6 +263,8 @@ class Phrases:
             return all_of(self.predicate(each, who) for each in parts)
         if name in ("any_holds", "any_held"):
             return self._any([partial(self.predicate, each, who) for each in parts])
+        if name == "did_none":
+            return self._did(node, who)
         if name == "denial":
             return negation(self.predicate(parts[0], who) if parts else tree.has(who, self.scope.noun(node).name))
         if name in ("awake", "asleep"):
@@ -393,7 +395,7 @@ class Phrases:
         return None
 
     def _did(self, node: Node, who: Any) -> Tree:
-        action = child(node, "action", "passively")
+        action = child(node, "action", "passively") or node
         deed = child(action, "DEED", "DEED_NOUN").value
         targets = [nodes(each)[0] for each in children(action, "target")]
         if (
@@ -456,6 +458,8 @@ class Phrases:
             return self._any([partial(self._of_a_proposal, each) for each in nodes(node)])
         if node.name == "written_by":
             return self.fits(nodes(node)[0], self.scope.in_role(PLAYER))
+        if node.name == "authored":
+            return self.predicate(nodes(node)[0], self.scope.in_role(PLAYER))
         if node.name in ("length", "too_long"):
             length = ["length", child(node, "words", "lines", "characters").name]
             if child(node, "longer", "shorter") or node.name == "too_long":

@@ -88,6 +88,9 @@ class Statements:
                 ["lose" if name == "pay" and not scope.is_strict else name, *self._own(each)]
                 for each in children(node, "goods")
             ]
+        if name == "take" and not child(node, *PEOPLE):  # "takes half of the victim's Groats"
+            amount, kind, owner = self.phrases.goods(child(node, "goods"))
+            return [["take", amount, kind, owner]] if owner not in (None, scope.subject) else unreadable()
         if name in ("give", "take"):
             goods = [self.phrases.goods(each) for each in children(node, "goods")] if name == "give" else []
             other = self.phrases.person(child(node, *PEOPLE))
@@ -183,6 +186,18 @@ class Statements:
             return [do(self._one(taker), [["take", 1, goods.kind, holders]])]
         return [do(taker, [["gain", goods.amount, goods.kind]])]
 
+    def _transferred(self, node: Node) -> list[Tree]:
+        giver, taker = (self.phrases.person(each) for each in children(node, *PEOPLE))
+        with self.scope.about(_inner(giver)):
+            return [do(giver, [["give", *self._own(child(node, "goods")), taker]])]
+
+    def _income(self, node: Node) -> list[Tree]:
+        amount, kind, _ = self.phrases.goods(child(node, "goods"))
+        if type(amount) is not int or self.scope.event not in (["dawn"], ["dusk"]):
+            raise Unreadable
+        held = ["count", SELF, child(node, "KIND").value.name]
+        return [do(["each", None], [["gain", held if amount == 1 else ["times", amount, held], kind]])]
+
     def _taken(self, node: Node) -> list[Tree]:
         return self._to_a_person(node, "lose")
 
@@ -249,8 +264,8 @@ class Statements:
             and not person.children
             and len(self.scope.roles) < 2
         )
-        if len(goods := children(node, "goods")) > 1 and not all(
-            each.first("KIND") or each.first("NEW") for each in goods
+        if len(parts := children(node, "goods")) > 1 and not all(
+            each.first("KIND") or each.first("NEW") for each in parts
         ):
             raise Unreadable  # "gives them 2 Hats" gives no "them"
         who = (
@@ -276,7 +291,9 @@ class Statements:
             act = {"costs": "pay" if self.scope.is_strict and who is doer else "lose", "removes": "lose"}.get(
                 node.name, "gain"
             )
-            return [do(who, [[act, *self._own(each)] for each in children(node, "goods")])]
+            goods = [self._own(each) for each in children(node, "goods")]
+            is_a_debt = act == "pay" and all(kind in self.scope.vocabulary.may_be_negative for _, kind in goods)
+            return [do(who, [["lose" if is_a_debt else act, *each] for each in goods])]
 
 
 def _new_value(node: Node, old: Tree) -> Any:

@@ -11,6 +11,7 @@ from mailnomic.english.sentences import Meaning, NotRead
 from mailnomic.english.suggesting import nearest_wordings
 from mailnomic.english.vocabulary import Vocabulary
 from mailnomic.language import prose
+from mailnomic.mechanics import amending
 
 WORDS_PER_TEXT = 300  # in sentences that look mechanical, so that no text takes long to read
 _MARKER = re.compile(r"\s*(?:[-*•–]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])\s+")
@@ -55,6 +56,20 @@ def read(game: Game, text: str) -> dict[str, Any]:
         if not (more := reader.qualified()):
             return {"version": tree.VERSION, "sentences": [reader.entry(at) for at in range(len(texts))]}
         barred |= more
+
+
+def _new_words(game: Game, change: tree.Tree) -> list[str]:
+    """How the words that a text puts into another rule will be read."""
+    if not amending.would_be_enforced(game, change):
+        return [f"Rule {change[1]} is not enforced from its text, so the new words are left to people."]
+    if any(map(sentences.NEW_TEXT.fullmatch, split(change[2]))):
+        return ["The new words themselves reword a rule."]
+    return [
+        f"Enforced: {' '.join(each['says'])}"
+        if each["clauses"] is not None
+        else f'Left to people: "{shortened(each["text"], 80)}" {each["why"]}'.strip()
+        for each in read(game, change[2])["sentences"][:10]
+    ]
 
 
 def has_anything_to_read(game: Game, text: str) -> bool:
@@ -117,6 +132,7 @@ class _Reader:
             return
         if last and meaning.amends is not None:
             last.clauses = meaning.amends
+            vocabulary.learn(meaning.amends)
         self.meanings[at] = meaning
         vocabulary.learn(meaning.clauses)
 
@@ -146,7 +162,9 @@ class _Reader:
         text = self.texts[at]
         if at in self.meanings and self.vocabulary:
             clauses = self.meanings[at].clauses
-            return {"text": text, "clauses": clauses, "says": printing.lines(self.vocabulary, clauses)}
+            says = printing.lines(self.vocabulary, clauses)
+            says += [line for each in clauses if each[0] in ("amend", "append") for line in _new_words(self.game, each)]
+            return {"text": text, "clauses": clauses, "says": says}
         fault = self.faults.get(at)
         entry: dict[str, Any] = {"text": text, "clauses": None, "why": self.barred.get(at, ""), "offers": []}
         looks_mechanical = bool(_MECHANICAL.search(text)) and (

@@ -32,6 +32,7 @@ class Vocabulary:
         self.words: dict[str, dict[str, Any]] = {}  # by plain form: what it is as each terminal
         self.traits: dict[str, list[str]] = {}
         self.game_traits: set[str] = set()
+        self.may_be_negative = {kind.name for kind in game.rulebook.kinds.values() if kind.negative}
         self.deeds = dict(game.ruleset.deeds)
         self._add_the_games_own()
         for provision in game.state.provisions.values():
@@ -108,6 +109,8 @@ class Vocabulary:
 
     def learn(self, clauses: Iterable[tree.Tree]) -> None:
         for sort, *terms in clauses:
+            if sort == "kind" and "negative" in terms[2]:
+                self.may_be_negative = self.may_be_negative | {terms[0]}
             if sort == "kind" and not self.kind(terms[0]):
                 self._add_kind(Noun(terms[0], terms[1]))
             elif sort == "total":

@@ -1,6 +1,8 @@
 """Gives every reading that a Lark grammar has for some lexemes. It is the only module that knows the library."""
 
+import copy
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import product
@@ -58,6 +60,48 @@ class _Terminals(str):
         return other in self.names
 
 
+class _Production(NamedTuple):
+    rule: Any
+    first: frozenset[str] | None  # the terminals that it can begin with, or None if it can be empty
+    needs: frozenset[str]  # those that it spells out
+
+
+class _Input:
+    """The tokens of one parse, and the rules worth trying at each.
+
+    Left alone, Lark tries each of some thousands of rules at every word, many times over, and a sentence takes seconds.
+    """
+
+    def __init__(
+        self, productions: dict[str, list[_Production]], kinds: tuple[frozenset[str], ...], only_whole: bool
+    ) -> None:
+        self._productions, self._kinds, self._only_whole = productions, kinds, only_whole
+        self._move_to(0)
+
+    def _move_to(self, at: int) -> None:
+        self._next = self._kinds[at] if at < len(self._kinds) else frozenset()
+        self._rest = frozenset[str]().union(*self._kinds[at:])
+        self._tried: set[str] = set()
+
+    def lex(self, expected: object) -> Iterator[Any]:
+        from lark import Token
+
+        for at, names in enumerate(self._kinds):
+            (kind := _Terminals(" ".join(sorted(names)))).names = names
+            yield Token(kind, str(at))
+            self._move_to(at + 1)
+
+    def __getitem__(self, symbol: Any) -> list[Any]:
+        if symbol.name in self._tried:
+            return []
+        self._tried.add(symbol.name)
+        return [
+            rule
+            for rule, first, needs in self._productions[symbol.name]
+            if (first is None or not first.isdisjoint(self._next)) and (needs <= self._rest or not self._only_whole)
+        ]
+
+
 class Parser:
     def __init__(self, file: Path, *starts: str) -> None:
         self._file, self._starts = file, list(starts)
@@ -65,21 +109,31 @@ class Parser:
 
     @cached_property
     def _lark(self) -> "Lark":
-        from lark import Lark, Token  # a game of plain commands never pays for the import
+        from lark import Lark  # a game of plain commands never pays for the import
         from lark.lexer import Lexer
 
         class Lexed(Lexer):
+            """Lark wants one, though `_Input` gives it the tokens."""
+
             def __init__(self, configuration: object) -> None:
                 pass
 
-            def lex(self, kinds: Any) -> Iterator[Token]:  # type: ignore[override]
-                for at, names in enumerate(kinds):
-                    (kind := _Terminals(" ".join(sorted(names)))).names = names
-                    yield Token(kind, str(at))
+            def lex(self, *state: Any) -> Any:
+                raise NotImplementedError
 
         grammar = self._file.read_text(encoding="utf-8") + SHARED.read_text(encoding="utf-8")
         grammar = re.sub(r'"([^"\n]+)"', r'"~\1"', grammar)  # or Lark would take the word "rule" for the terminal RULE
         return Lark(grammar, start=self._starts, lexer=Lexed, ambiguity="forest", maybe_placeholders=False)
+
+    @cached_property
+    def _productions(self) -> dict[str, list["_Production"]]:
+        earley, found = self._lark.parser.parser, defaultdict(list)
+        for rule in self._lark.rules:
+            needs = frozenset(each.name for each in rule.expansion if each.is_term)
+            solid = next((at for at, each in enumerate(rule.expansion) if each not in earley.NULLABLE), None)
+            first = {term.name for each in rule.expansion[: (solid or 0) + 1] for term in earley.FIRST[each]}
+            found[rule.origin.name].append(_Production(rule, None if solid is None else frozenset(first), needs))
+        return found
 
     @cached_property
     def keywords(self) -> dict[str, str]:
@@ -88,7 +142,7 @@ class Parser:
 
     def prepare(self) -> None:
         """Builds the parser, if that is not yet done."""
-        _ = self.keywords
+        _ = self.keywords, self._productions
 
     def readings(self, lexemes: list[Lexeme], start: str) -> list[Node]:
         """Raises NoReading or TooManyReadings."""
@@ -100,15 +154,22 @@ class Parser:
         return [_with_words(tree, lexemes) for tree in trees]
 
     def _parse(self, kinds: tuple[frozenset[str], ...], start: str) -> list[Any] | int:
+        forest = self._forest(kinds, start, only_whole=True)
+        if isinstance(forest, int):  # which is where it stopped only if no rule was left out
+            return int(self._forest(kinds, start, only_whole=False))
+        return [tree for (tree,) in _derivations(forest, {})]
+
+    def _forest(self, kinds: tuple[frozenset[str], ...], start: str, only_whole: bool) -> Any:
         from lark.exceptions import UnexpectedEOF, UnexpectedToken
 
+        earley = copy.copy(self._lark.parser.parser)
+        earley.predictions = tokens = _Input(self._productions, kinds, only_whole)
         try:
-            forest = self._lark.parse(kinds, start)
+            return earley.parse(tokens, start)
         except UnexpectedToken as error:
             return int(error.token)
         except UnexpectedEOF:
             return len(kinds)
-        return [tree for (tree,) in _derivations(forest, {})]
 
 
 def _derivations(node: Any, known: dict[int, list[Any]]) -> list[tuple[Any, ...]]:

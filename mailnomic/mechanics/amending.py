@@ -13,8 +13,10 @@ from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Unrecorded
 from mailnomic.engine.game import Enactment, Game
 from mailnomic.engine.mechanic import Mechanic
+from mailnomic.engine.rulebook import SCRIPT
 from mailnomic.engine.settings import fill_in, shown
 from mailnomic.language.slots import NUMBER_WORDS
+from mailnomic.language.switches import ENFORCE_TEXT
 from mailnomic.mechanics import enforcing, lawmaking
 
 RULE = Mechanic("amending")
@@ -97,6 +99,18 @@ def _new_text(rule: Rule, change: Change) -> str:
     return str(change[2]) if change[0] == "amend" else f"{rule.text}\n\n{change[2]}"
 
 
+def _leaves_only_new_words(rule: Rule, change: Change) -> bool:
+    """Whoever enforces such a change has seen how all the rule's words are read. Other words need their own approval."""
+    return bool(change[0] == "amend" or (change[0] == "append" and not enforcing.own_words(rule)))
+
+
+def would_be_enforced(game: Game, change: Change) -> bool:
+    """Of the words that a change puts into a rule."""
+    rule = game.state.rules[change[1]]
+    is_wanted = _leaves_only_new_words(rule, change) or game.value(ENFORCE_TEXT)
+    return bool(enforcing.reading_of(game, rule) or (is_wanted and not law.provisions_of(game, rule, SCRIPT)))
+
+
 def _with_setting(game: Game, rule: Rule, name: str, value: Any) -> str:
     return fill_in(rule.wording, lambda each: value if each == name else game.rulebook.value_named(each))
 
@@ -124,9 +138,10 @@ def carry_out(game: Game, change: Change, since: int) -> None:
             if sort == "replace"
             else {"text": change[2], "replaces": sort == "amend"}
         )
+        is_all_new = _leaves_only_new_words(rule, change)
         rule.amendments = [*rule.amendments, {"by": since, **words}]
         law.reprint(game, f"P{since}" if since else "Proclamation")
-        enforcing.read_afresh(game, rule, since)
+        enforcing.read_afresh(game, rule, since, approved=is_all_new)
     news = f"is now {'immutable' if rule.immutable else 'mutable'}" if sort == "transmute" else "is amended"
     game.note("law", f'{rule}, "{rule.title}", {news}.', number=rule.id)
     game.announce(Amended(rule, game.state.submissions.get(since), sort))

@@ -58,11 +58,10 @@ def _end(game: Game, rule: Rule, since: int) -> None:
             law.end(game, each, since)
 
 
-def read_afresh(game: Game, rule: Rule, since: int) -> None:
-    """After its words have changed, so that the old meaning never stays."""
-    if (was_enforced := reading_of(game, rule)) or (
-        game.value(ENFORCE_TEXT) and not law.provisions_of(game, rule, SCRIPT)
-    ):
+def read_afresh(game: Game, rule: Rule, since: int, approved: bool = False) -> None:
+    """After its words have changed, so that the old meaning never stays. `approved` words are to be enforced."""
+    was_enforced = reading_of(game, rule)
+    if was_enforced or ((approved or game.value(ENFORCE_TEXT)) and not law.provisions_of(game, rule, SCRIPT)):
         _end(game, rule, since)  # first, or the words that it had declared would be read as another rule's
         if can_be_enforced(reading := game.english.read(game, own_words(rule))) or was_enforced:
             put_in_force(game, rule, reading, since)
