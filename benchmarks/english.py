@@ -45,7 +45,7 @@ def first_failure(sitting, steps):
             continue
         line = step.removeprefix("!")
         actor = sitting.game.state.named(line.partition(":")[0])
-        outcomes = sitting.send(actor.person.name if actor else "Imogen", line)
+        outcomes = sitting.send(getattr(actor, "person", actor).name if actor else "Imogen", line)
         if (bool(outcomes) and all(each.entry == "ok" for each in outcomes)) == step.startswith("!"):
             return f"{step} {[each.remark for each in outcomes]}"
     return None
@@ -58,6 +58,8 @@ def judge(case):
     if unread := [each for each in sentences if each["clauses"] is None]:
         return LEFT, " ".join(f"{each['why']} {each['offers']}" for each in unread)
     sitting.send("Imogen", f"enforce rule {max(sitting.game.state.rules)}")
+    if any(clause[0] == "verdict" for each in sentences for clause in each["clauses"]):
+        sitting.send("Imogen", "close day")  # by Rule 15, a rule can overrule no verdict on its first Day
     failure = first_failure(sitting, case["play"])
     return MISREAD if failure else ENFORCED, f"{[each['says'] for each in sentences]} {failure}"
 

@@ -133,13 +133,15 @@ class Enforced:
     def _limit(self, rule: Evaluator, event: Commanded) -> None:
         """The count is taken back with the command, if another rule refuses that."""
         _, name, condition, times, period = self.clause
-        now, today = occasion_of(rule.game, event), rule.game.day if period == "day" else 0
+        now, today = occasion_of(rule.game, event), 0 if period == "game" else rule.game.day
         if (player := now.people[PLAYER]) and rule.holds(condition, now):
             day, used = rule.kept(player, self.key, [today, 0])
-            used = used * (day == today) + (now.amount if name == "buy" else 1)
+            if today - day >= (period if type(period) is int else 1):
+                day, used = today, 0
+            used += now.amount if name == "buy" else 1
             if used > times:
                 raise self._refuse(rule.game)
-            rule.verbs.keep(player, self.key, [today, used])
+            rule.verbs.keep(player, self.key, [day, used])
 
     def _room(self, rule: Evaluator, player: Player) -> int:
         _, kind, most, condition = self.clause

@@ -1,6 +1,7 @@
 """Builds the clauses that set things up or change other rules: kinds, traits, prices, settings and amendments."""
 
 import re
+from typing import Any
 
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
@@ -23,12 +24,20 @@ class Declarations:
         self.scope, self.laws, self.game = scope, Laws(scope), scope.vocabulary.game
 
     def new_kind(self, node: Node) -> list[Tree]:
-        scope, word = self.scope, child(node, "name").children[0]
+        names, number = children(node, "name"), child(node, "NUMBER")
+        if number and number.value != len(names):
+            raise Unreadable
+        return [clause for each in names for clause in self._new_kind(node, each.children[0])]
+
+    def _new_kind(self, node: Node, word: Any) -> list[Tree]:
+        scope = self.scope
         families = {
             each.first("FAMILY").value.name if each.children else each.name.removesuffix("_family")
             for each in children(node, *_FAMILIES)
         }
-        each_has = bool(re.match(r"(?i)(?:each |every |all )?players? (?:shall |will )?ha", scope.sentence))
+        each_has = bool(
+            re.match(r"(?i)(?:each |every |all )?players? (?:shall |will )?ha|.* each player's ", scope.sentence)
+        )
         if len(families) > 1 or not (
             families or (each_has and word.name == "NEW" and (word.value[0].isupper() or child(node, "opening")))
         ):
@@ -60,7 +69,7 @@ class Declarations:
             player = node.first("PLAYER").value
             return [["once", [do(["named", player.id, player.name], [["gain", 1, noun.name]])]]]
         if node.name == "opening":
-            number = (child(node, "NUMBER") or unreadable()).value
+            number = (child(node, "NUMBER") or unreadable()).value if not child(node, "KIND") else unreadable()
             return [["start", noun.name, number]] if number else []
         return []
 
@@ -126,6 +135,12 @@ class Declarations:
         )
         if noun is None or (word is None and scope.earlier.is_a_move):
             raise Unreadable
+        if uses := child(node, "uses"):  # of which a weapon has as many as its price
+            return (
+                self._detail(uses, noun)
+                if noun.price and noun.family not in (fold(noun.name), "item")
+                else unreadable()
+            )
         return self._price(noun, node)
 
     wares = for_sale = priced
@@ -152,7 +167,7 @@ class Declarations:
         values = [each.value[0].upper() + each.value[1:] for each in child(node, "choices").find("NEW")]
         is_a_place = re.search(r"(?i)\b(?:in|at) ", self.scope.sentence.partition(values[0])[0][-12:])
         name = child(node, "NEW").value.title() if child(node, "NEW") else "Place" if is_a_place else "Side"
-        first = [fold(each.children[0].lexeme.text) for each in children(node, "opening")]
+        first = [fold(each.children[0].lexeme.text) for each in (*children(node, "opening"), *node.find("by_default"))]
         starts = [value for value in values if fold(value) in first]
         if len(starts) != len(first) or len(set(values)) < len(values):
             raise Unreadable
@@ -203,10 +218,18 @@ class Declarations:
 
     def _change(self, node: Node) -> list[Tree]:
         numbers = [each.value for each in children(node, "RULE", "NUMBER")]
+        numbers += [self._rule_entitled(each.children[0].value) for each in children(node, "by_title")]
         words = [each.value for each in children(node, "QUOTED")]
         if node.name in ("repeal", "transmute"):
             return [checked_change(self.game, [node.name, number]) for number in numbers]
         return [checked_change(self.game, ["replace", numbers[0], *words, ""][:4])]
+
+    def _rule_entitled(self, title: str) -> int:
+        wanted = fold(title.strip('"“”.'))
+        found = [rule.id for rule in self.game.state.rules.values() if rule.in_force and fold(rule.title) == wanted]
+        if len(found) != 1:
+            raise Unreadable(f'{len(found) or "No"} rules are entitled "{title}". Give its number.')
+        return found[0]
 
 
 def checked_change(game: Game, change: Tree) -> Tree:

@@ -84,6 +84,10 @@ class Evaluator:
             case ["times" | "plus" as operation, a, b]:
                 a, b = self.value(a, now), self.value(b, now)
                 return int(a * b if operation == "times" else a + b)
+            case ["least", a, b]:
+                return min(self.value(a, now), self.value(b, now))
+            case ["stock", kind]:
+                return sum(self.count(each, kind) for each in self.verbs.players())
             case ["share", whole, parts, of, rounding]:
                 return int((self.value(whole, now) * parts + (of - 1) * (rounding == "up")) // of)
             case ["roll", count, faces]:

@@ -5,14 +5,14 @@ from typing import Any, cast
 
 from mailnomic.english import tree
 from mailnomic.english.phrases import COUNTS, PEOPLE, VERDICTS, scaled, verdicts_in
-from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, unreadable
+from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, settled, unreadable
 from mailnomic.english.statements import RESULTS, Statements, do, merged
 from mailnomic.english.tree import PLAYER, Tree, all_of, negation
 from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
 TIMES = ("dawn", "dusk", "day")
-FRAMES = (*TIMES, "thereupon", "supposing", "unless", "upon", "at_enactment", "meanwhile")
+FRAMES = (*TIMES, "thereupon", "supposing", "unless", "upon", "at_enactment", "meanwhile", "in_season")
 _PAYS = {"accepted": ("reward", "proposal.reward"), "rejected": ("rejection", "proposal.fine")}
 
 
@@ -36,6 +36,9 @@ class Laws:
             scope.happen(scope.earlier.event if scope.earlier.is_a_move and scope.earlier.event else unreadable())
             person = child(node, *PEOPLE)
             scope.cast(self.phrases.person(person, bind=True) if person else scope.someone(), PLAYER)
+        elif node.name == "in_season":
+            trait, value = child(node, "VALUE").value
+            scope.conditions.append(["is", self.phrases._the_game(trait), trait, value])
         elif node.name == "upon":
             self._upon(node)
         else:
@@ -72,7 +75,22 @@ class Laws:
             bind=bool(is_about_its_subject and body.name == "effects"),
             after=[e for e in after if e not in times],
         )
-        return self._clauses(node, statements)
+        if scope.event not in (None, ["once"]) and re.search(r"(?i)\bone-(?:time|off)\b", scope.sentence):
+            raise Unreadable
+        in_place = child(node, "in_place")
+        return [*self._clauses(node, statements), *([self._no_longer(in_place, statements)] if in_place else [])]
+
+    def _no_longer(self, node: Node, statements: list[Tree]) -> Tree:
+        """For "instead of the usual reward": the clause that takes away what the event would have paid or cost."""
+        scope, condition = self.scope, all_of(self.scope.conditions)
+        verdicts = scope.event[1] if scope.event and scope.event[0] == "judged" else []
+        paid = _PAYS.get(verdicts[0]) if len(verdicts) == 1 else scope.deed and (scope.deed.cause, scope.deed.reward)
+        kinds = {each.value.name for each in node.find("KIND")} - {scope.money()}
+        in_money = any(scope.money() in each for each in tree.within(statements))  # which another reading takes
+        is_about_more = any(tree.OTHER in each or each[:1] == ["chance"] for each in tree.within(settled(condition)))
+        if not (paid and paid[1]) or kinds or in_money or is_about_more or scope.first_only:
+            raise Unreadable
+        return ["instead", "loss" if paid[0] == "rejection" else "gain", scope.money(), paid[0], condition, 0, []]
 
     def _body(self, node: Node, body: Node, bind: bool, after: list[Node]) -> list[Tree]:
         scope = self.scope
@@ -120,7 +138,7 @@ class Laws:
 
     @property
     def _has_a_pronoun(self) -> bool:
-        return bool(re.search(r"(?i)\b(?:they|their|them|he|she|his|her|e|eir|it|its)\b", self.scope.sentence))
+        return bool(re.search(r"(?i)\b(?:they|theirs?|them|he|she|his|hers?|e|eirs?|it|its)\b", self.scope.sentence))
 
     def _dice_throw(self, node: Node) -> list[Tree]:
         if person := child(node, *PEOPLE):
@@ -171,7 +189,9 @@ class Laws:
         sets = (scope.event and scope.event[0] == "judged") or (
             scope.deed and (scope.deed.reward or scope.deed.name == "buy")
         )
-        in_money = any(act[2:3] == [scope.vocabulary.money] for each in statements for act in each[3])
+        in_money = any(
+            act[2:3] == [scope.vocabulary.money] for each in statements if each[0] == "do" for act in each[3]
+        )
         if (
             sets
             and in_money
@@ -275,7 +295,10 @@ class Laws:
 
     def replaced(self, node: Node) -> list[Tree]:
         scope = self.scope
-        way, noun = "gain" if child(node, "gains") else "loss", scope.noun(child(node, "KIND"))
+        way, word = "gain" if child(node, "gains") else "loss", child(node, "KIND")
+        noun = scope.noun(word) if word else scope.vocabulary.kind(scope.money()) if child(node, "pays") else None
+        if noun is None:
+            raise Unreadable
         who, substitute = self._whose(node, way, noun.name), child(node, "substitute")
         cause, _, ware = self.reason(child(node, "reason", "judged_reason"))
         if (number := child(node, "NUMBER")) and number.value != 1:

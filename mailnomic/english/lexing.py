@@ -15,10 +15,12 @@ PARSER = Parser(Path(__file__).with_name("rules.lark"), "sentence")
 # These add nothing to what a rule does. Every other word must have its place in a reading.
 _EMPTY = {",", "(", ")", "shall", "will", "hereby", "immediately", "automatically", "instantly", "also", "promptly"}
 _EMPTY |= {"duly", "forthwith", "currently", "simply", "additionally", "officially", "-", "*", "permanently"}
+_EMPTY |= {"already", "henceforth", "thereafter"}
 _EMPTY |= {"simultaneously", "by announcement", "thereupon", "straight away", "right away", "without delay"}
 _PAIRS = re.compile(
     r"(?i)(?:he (?:or|/) she|s / he|\( s \) he|him (?:or|/) her|his (?:or|/) her|by announcement|(?:straight|right) away|without delay)\b"
 )
+_PADDING = re.compile(r"(?i)(?<=\bif) and only if\b|\b(?:is|are) to(?= be )|\"[^\"]*\"")
 _BROUGHT_ABOUT = {"knockout": "FALLING", "waking": "WAKING", "exaltation": "EXALTING"}
 _SAME = {
     form: plain
@@ -60,7 +62,7 @@ _NEVER_A_NEW_VERB = _NEVER_A_NAME | {
 
 
 def lex(vocabulary: Vocabulary, sentence: str) -> list[Lexeme]:
-    words = list(_with_idioms_joined(lexicon.words_in(sentence.strip().rstrip(".!"))))
+    words = list(_with_idioms_joined(lexicon.words_in(_PADDING.sub(_blanked, sentence.strip().rstrip(".!")))))
     lexemes, at = [], 0
     while at < len(words):
         length, lexeme = _longest(vocabulary, sentence, words, at)
@@ -74,7 +76,15 @@ def lex(vocabulary: Vocabulary, sentence: str) -> list[Lexeme]:
             lexeme.key = "them" if lexeme.text.lower() == "her" else lexeme.key
         elif lexeme.key == "the" and following and following.text.lower() == "players":  # and not "the player"
             lexeme.key = "all"
+    for before, lexeme, following in zip(lexemes, lexemes[1:], lexemes[2:], strict=False):
+        if before.key in ("when", "whenever", "if") and (lexeme.text, following.key) == ("one", "player"):
+            lexeme.key, lexeme.meanings = "a", {}
     return lexemes
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """Every other word keeps its place, and a quotation stays as it is."""
+    return found[0] if found[0][0] == '"' else " " * len(found[0])
 
 
 def _with_idioms_joined(words: list[Lexeme]) -> Iterator[Lexeme]:

@@ -22,7 +22,7 @@ _USES_UP = set(
 _MAKES = set(
     "build make craft bake brew forge claim take collect catch construct create hire adopt grow pick mint draw mine harvest gather".split()
 )
-_CONDITIONS = ("supposing", "unless", "meanwhile", "lacking", "before_day", "after_day", "on_days")
+_CONDITIONS = ("in_season", "supposing", "unless", "meanwhile", "lacking", "before_day", "after_day", "on_days")
 
 
 class Moves:
@@ -300,8 +300,13 @@ class Moves:
     def forbidden(self, node: Node) -> list[Tree]:
         def build(moves: Moves, action: Node) -> Tree:
             who, conditions = moves._subject(node)
+            if action.name == "that_move":
+                earlier = moves.scope.earlier
+                moves.phrases._does(earlier.event[1] if earlier.is_a_move and earlier.event else unreadable(), who)
             clause: Tree = (
-                moves._too_often(action, who)
+                ["ban", None]
+                if action.name == "that_move"
+                else moves._too_often(action, who)
                 if action.name == "too_often"
                 else ["ban", moves.phrases.deed(action, who)]
             )
@@ -313,7 +318,7 @@ class Moves:
                 *clause[2:],
             ]
 
-        return self._each_ban(node, children(node, "action", "too_often"), build)
+        return self._each_ban(node, children(node, "action", "too_often", "that_move"), build)
 
     def _too_often(self, node: Node, who: Someone) -> Tree:
         if counted := child(node, "counted_thing"):
@@ -393,9 +398,11 @@ class Moves:
         return self._limits(node, earlier.event[1], None)
 
 
-def limit_in(node: Node) -> tuple[int, str]:
+def limit_in(node: Node) -> tuple[int, str | int]:
     times = child(node, "times")
     count = 1 if not (times and times.children) else times.first("NUMBER").value if times.first("NUMBER") else 2
+    if spaced := child(node, "spaced"):
+        return count, spaced.first("NUMBER").value or unreadable()
     return count, "day" if child(node, "daily") or not times else "game"
 
 

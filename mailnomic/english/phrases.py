@@ -78,7 +78,8 @@ class Phrases:
         has_an_event = has_an_event or any(each.first(name) for each in node.find("whose") for name in VERDICTS)
         if not (bind or has_an_event or node.name == "first" or (node.name == "someone" and scope.event is None)):
             condition = self.fits(node, SELF)
-            if node.name == "someone" and not condition:
+            is_anyone = scope.event in (["dawn"], ["dusk"]) and re.search(r"(?i)\b(?:they|their)\b", scope.sentence)
+            if node.name == "someone" and not (condition or is_anyone):
                 raise Unreadable('It does not say which player. Write "each player", or "a random player".')
             return ["each", condition]
         who = scope.someone()
@@ -107,8 +108,15 @@ class Phrases:
             return mine[0] if mine else unreadable()
         is_an_object = bool(child(node, "them"))
         is_first = not (scope.people or scope.subject or scope.event or scope.earlier.event)
-        if is_first and re.search(r"(?i)\byour?\b", scope.sentence):  # which means anyone
+        says_you = re.search(r"(?i)\byour?\b", scope.sentence)  # which means anyone, and the same one throughout
+        if says_you and is_first:
             return scope.someone()
+        if (
+            says_you
+            and scope.people
+            and not (is_an_object or re.search(r"(?i)\b(?:they|their|that player)\b", scope.sentence))
+        ):
+            return scope.people[0]
         if scope.subject is not None and not is_an_object and node.name == "pronoun":
             return scope.subject
         others = [each for each in scope.people if each is not scope.subject or not is_an_object]
@@ -277,7 +285,14 @@ class Phrases:
         self.scope.is_a_threshold |= bool(child(node, "reaches"))
         if holdings := child(node, "holdings", "all_held", "any_held"):
             return self.predicate(holdings, who)
-        return tree.has(who, (self.scope.kind or unreadable()).name)
+        number = child(node, "NUMBER")
+        return compare(
+            "at_least", ["count", who, (self.scope.kind or unreadable()).name], number.value if number else 1
+        )
+
+    def _between(self, node: Node, who: Any) -> Tree | None:
+        held, (least, most) = ["count", who, self.scope.noun(node).name], (each.value for each in node.find("NUMBER"))
+        return all_of([compare("at_least", held, least), compare("at_most", held, most)])
 
     def _lacking(self, node: Node, who: Any) -> Tree:
         return negation(tree.has(who, self.scope.noun(node).name))
@@ -500,6 +515,9 @@ class Phrases:
             each = child(per, "NUMBER")
             held = ["share", held, 1, each.value or unreadable(), _rounding(per)] if each and each.value != 1 else held
             value = held if value == 1 else ["times", value, held]
+        if ceiling := child(node, "ceiling"):
+            is_the_same = all(each.value.name == noun.name for each in ceiling.find("KIND"))
+            value = ["least", value, ceiling.first("NUMBER").value] if is_the_same else unreadable()
         return Quantity(value, noun.name) if noun.family != "family" else unreadable()
 
     def _portion(self, node: Node) -> Quantity:
@@ -532,7 +550,13 @@ class Phrases:
 
     def measure(self, node: Node) -> Tree:
         if node.name == "scaled":
-            return scaled(node, self.measure(child(node, "measure", "scaled", "that_many")))
+            return scaled(node, self.measure(child(node, "measure", "scaled", "that_many", "in_the_game", "summed")))
+        if node.name == "in_the_game":
+            return ["stock", child(node, "KIND").value.name]
+        if node.name == "summed":
+            parts = [each for each in node.children if each.name != "minus"]
+            a, b = (each.value if isinstance(each, Word) else self.measure(each) for each in parts)
+            return ["plus", a, b if not child(node, "minus") else -b if type(b) is int else ["times", -1, b]]
         if node.name == "that_many":
             return ["amount"] if self.scope.event and self.scope.event[0] in ("gain", "loss") else unreadable()
         if total := child(node, "TOTAL"):

@@ -57,7 +57,7 @@ def sentences(vocabulary: Vocabulary, clauses: list[Tree]) -> list[str]:
     vocabulary = vocabulary.with_clauses(clauses)
     said = [_Printer(vocabulary, clause).clause() for clause in clauses]
     return [
-        each[0].upper() + each[1:] + "." * (clause[0] not in ("amend", "append"))
+        each[0].upper() + (each[1:] if clause[0] in ("amend", "append") else re.sub(r",(?=[,;]|$)", "", each[1:]) + ".")
         for each, clause in zip(said, clauses, strict=True)
     ]
 
@@ -141,14 +141,20 @@ class _Printer:
         if sort == "deed":
             return f"whenever a player {third_person(self._deed(event[1], ware))}"
         if sort in ("gain", "loss"):
-            return f"whenever a player {'gains' if sort == 'gain' else 'loses'} any {plural(event[1])}"
+            return f"whenever a player {'gains' if sort == 'gain' else 'loses'} any {self._many(event[1])}"
         if sort == "judged":
             return f"whenever a player's proposal is {listed(event[1], 'or').replace(',', ' or')}"
         return "whenever a rule is repealed" if sort == "repealed" else f"whenever {event[1]} happens"
 
     def _deed(self, name: str, ware: Tree | None) -> str:
         deed = self.vocabulary.deeds.get(name)
-        what = f"any {plural(ware[1])}" if ware else "anything" if deed and deed.has_a_ware and not deed.done_to else ""
+        what = (
+            f"any {self._many(ware[1])}"
+            if ware
+            else "anything"
+            if deed and deed.has_a_ware and not deed.done_to
+            else ""
+        )
         whom = "another player" if self.has_two or name.endswith(" to") else ""
         if name == "give":
             return f"give {what or 'anything'}{' to another player' * bool(whom)}"
@@ -188,9 +194,10 @@ class _Printer:
             f" if {self._condition(condition)}" if condition else ""
         )
 
-    def _limit(self, name: str, condition: Tree | None, times: int, period: str) -> str:
+    def _limit(self, name: str, condition: Tree | None, times: int, period: str | int) -> str:
         often = {1: "once", 2: "twice"}.get(times, f"{times} times")
-        return self._ban(name, condition, f" more than {often} {'a Day' if period == 'day' else 'in the game'}")
+        span = {"day": "a Day", "game": "in the game"}.get(str(period), f"every {period} Days")
+        return self._ban(name, condition, f" more than {often} {span}")
 
     def _cap(self, kind: str, most: int, condition: Tree | None) -> str:
         return f"no player{f' who {self._predicate(condition)}' if condition else ''} may have more than {self._goods(most, kind)}"
@@ -202,7 +209,7 @@ class _Printer:
         deeds = [deed.nouns[0] for deed in self.vocabulary.deeds.values() if deed.cause == cause and deed.nouns]
         why = "" if not cause else f" for buying {one(ware[1])}" if ware else f" for {_CAUSES.get(cause) or deeds[0]}"
         rate = self._statements(statements) if statements else f"that player {verb}s {self._rate(amount, kind)}"
-        return f"whenever a player would {verb} {plural(kind)}{why}{f' and {self._condition(condition)}' if condition else ''}, {rate} instead"
+        return f"whenever a player would {verb} {self._many(kind)}{why}{f' and {self._condition(condition)}' if condition else ''}, {rate} instead"
 
     def _rate(self, amount: Any, kind: str) -> str:
         if type(amount) is int:
@@ -284,7 +291,7 @@ class _Printer:
         return (
             f"becomes {terms[1]}"
             if sort == "trait"
-            else f"is told privately how many {plural(terms[1])} {self._who(terms[0])} has"
+            else f"is told privately how many {self._many(terms[1])} {self._who(terms[0])} has"
         )
 
     # Nouns
@@ -316,7 +323,11 @@ class _Printer:
     def _counted(self, amount: int, kind: str) -> str:
         noun = self.vocabulary.kind(kind)
         is_a_thing = noun is None or noun.family not in ("counter", "currency")
-        return f"{amount} {singular(kind) if amount == 1 else plural(kind) if is_a_thing else kind}"
+        return f"{amount} {singular(kind) if amount == 1 else self._many(kind) if is_a_thing else kind}"
+
+    def _many(self, kind: str) -> str:
+        noun = self.vocabulary.kind(kind)
+        return noun.name if noun and noun.family in ("counter", "currency") else plural(kind)
 
     def _is_a_title(self, kind: str) -> bool:
         return (noun := self.vocabulary.kind(kind)) is not None and noun.family == "title"
@@ -324,13 +335,15 @@ class _Printer:
     def _goods(self, amount: Any, kind: str) -> str:
         if type(amount) is int:
             return f"the title {kind}" if self._is_a_title(kind) and amount == 1 else self._counted(amount, kind)
+        if amount[0] == "least":
+            return f"{self._goods(amount[1], kind).rstrip(',')}, up to a maximum of {amount[2]},"
         if amount[0] == "roll":
             return f"{amount[1]}d{amount[2]} {kind}"
         each, held = amount[1:] if amount[0] == "times" and type(amount[1]) is int else (1, amount)
         count = held[1] if held[0] == "share" else held
         if count[0] == "count" and count[2] == kind and each == 1 and (held is count or held[3] in (*_SHARES, 100)):
             part = "all" if held is count else _fraction(*held[2:4])
-            return f"{part} of {self._whose(count[1])} {plural(kind)}" + (
+            return f"{part} of {self._whose(count[1])} {self._many(kind)}" + (
                 f", rounded {held[4]}," if held is not count else ""
             )
         if count[0] == "count" and count[1] in (SELF, self.subject) and (held is count or held[2] == 1):
@@ -338,16 +351,23 @@ class _Printer:
             return f"{self._counted(each, kind)} for {per} they have" + (
                 f", rounded {held[4]}," if held is not count else ""
             )
-        return f"{plural(kind)} equal to {self._measure(amount)}"
+        return f"{self._many(kind)} equal to {self._measure(amount)}"
 
     def _measure(self, value: Any) -> str:
         sort, *terms = value
+        if sort == "stock":
+            return f"the number of {self._many(terms[0])} in the game"
+        if sort == "plus":
+            b = terms[1]
+            is_less = b < 0 if type(b) is int else b[:2] == ["times", -1]
+            second = abs(b) if type(b) is int else self._measure(b[2] if is_less else b)
+            return f"{self._measure(terms[0])} {'minus' if is_less else 'plus'} {second}"
         if sort == "times":
             return f"{terms[0]} times {self._measure(terms[1])}"
         if sort == "share":
             return f"{_fraction(*terms[1:3])} of {self._measure(terms[0])}, rounded {terms[3]},"
         if sort == "count":
-            return f"the number of {self._whose(terms[0])} {plural(terms[1])}"
+            return f"the number of {self._whose(terms[0])} {self._many(terms[1])}"
         return (
             f"the {terms[0]}"
             if sort == "total"
@@ -405,9 +425,9 @@ class _Printer:
         if sort in ("most", "fewest"):
             more = "more" if sort == "most" else "fewer"
             return (
-                f"{have} {more} {plural(terms[1])} than any other player"
+                f"{have} {more} {self._many(terms[1])} than any other player"
                 if terms[2]
-                else f"{have} the {sort} {plural(terms[1])}"
+                else f"{have} the {sort} {self._many(terms[1])}"
             )
         if sort == "did":
             _, name, start, end, passive = terms
@@ -430,11 +450,11 @@ class _Printer:
     def _comparison(self, have: str, test: str, left: Tree, right: Any) -> str:
         kind = left[2]
         if isinstance(right, list):
-            return f"{have} {_TESTS[test].split()[0]} {plural(kind)} than {self._who(right[1])}"
+            return f"{have} {_TESTS[test].split()[0]} {self._many(kind)} than {self._who(right[1])}"
         if self._is_a_title(kind) and (test, right) in (("at_least", 1), ("at_most", 0)):
             return f"is {'not ' * (not right)}{one(kind)}"
         return (
-            f"{have} no {plural(kind)}"
+            f"{have} no {self._many(kind)}"
             if (test, right) == ("at_most", 0)
             else f"{have} {_TESTS[test]} {self._counted(right, kind)}"
         )

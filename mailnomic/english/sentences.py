@@ -140,6 +140,12 @@ def _setting(vocabulary: Vocabulary, sentence: str) -> Tree | None:
 def _build(scope: Scope, node: Node, before: list[Tree]) -> Meaning:
     if node.name in _ABOUT_A_KIND:
         return Meaning([], scope.earlier, Declarations(scope).qualify(node, copy.deepcopy(before)))
+    if node.name == "too_poor":  # which is so already of any price
+        return (
+            Meaning([], scope.earlier, before)
+            if any(each[:1] == ["pay"] for each in tree.within(before))
+            else unreadable()
+        )
     if node.name in _AFTERTHOUGHTS:
         amended = settled(_amended(scope, node, copy.deepcopy(before)))
         return Meaning([], scope.earlier, amended)

@@ -28,7 +28,7 @@ ACTS = (
     "step",
     "has_altered",
 )
-RESULTS = ("yields", "costs", "raises", "sets", "removes", "makes", "knocks", "wakes")
+RESULTS = ("raises_total", "yields", "costs", "raises", "sets", "removes", "makes", "knocks", "wakes")
 
 
 def do(who: Any, acts: list[Tree]) -> Tree:
@@ -198,6 +198,17 @@ class Statements:
         held = ["count", SELF, child(node, "KIND").value.name]
         return [do(["each", None], [["gain", held if amount == 1 else ["times", amount, held], kind]])]
 
+    def _crowned(self, node: Node) -> list[Tree]:
+        return [do(self.phrases.person(nodes(node)[0]), [["win"]])]
+
+    def _empties(self, node: Node) -> list[Tree]:
+        total, kind = child(node, "TOTAL").value, child(node, "KIND")
+        taker = self._one(self.phrases.person(nodes(node)[0]))
+        return [
+            do(taker, [["gain", ["total", total], kind.value.name if kind else self.scope.money()]]),
+            ["total", total, 0],
+        ]
+
     def _taken(self, node: Node) -> list[Tree]:
         return self._to_a_person(node, "lose")
 
@@ -247,6 +258,8 @@ class Statements:
         with self.scope.about(doer):
             if node.name in ACTS:
                 return [do(doer, self.acts(node))]
+            if node.name == "raises_total":
+                return self._total_change(node)
             if stock := child(node, "stock"):
                 who = self.phrases.owner(stock)
                 return [do(who, [self._altered(node, stock, _inner(who))])]

@@ -17,7 +17,7 @@ Clauses
     while CONDITION TITLE
     move VERB OBJECT CONDITION STATEMENTS           OBJECT is None, [player], [noun WORD] or [trait NAME VALUES]
     ban DEED CONDITION
-    limit DEED CONDITION TIMES PERIOD               PERIOD is "day" or "game"
+    limit DEED CONDITION TIMES PERIOD               PERIOD is "day", "game" or a number of Days
     cap KIND MOST CONDITION
     instead gain|loss KIND CAUSE CONDITION AMOUNT STATEMENTS
     verdict CONDITION VERDICT STATEMENTS
@@ -31,7 +31,7 @@ Acts:        gain | lose | pay VALUE KIND, give | take VALUE KIND WHO, set KIND 
 Who:         "player" and "other" in the event, "self" within a statement or a description, named ID NAME,
              each CONDITION, random CONDITION
 Values:      a number, count WHO KIND, total NAME, amount, day, players, roll COUNT FACES, length UNIT, times A B,
-             plus A B, share VALUE PARTS OF up|down
+             plus A B, least A B, stock KIND (of all the players), share VALUE PARTS OF up|down
 Conditions:  None, and | or ..., not C, compare TEST A B, awake WHO, is WHO TRAIT VALUE, same WHO WHO, siblings WHO WHO,
              of WHO PERSON_ID NAME, most | fewest WHO KIND ALONE, did WHO DEED FROM TO PASSIVE, ware KIND,
              mentions WORDS, verdict VERDICT, day_multiple N REMAINDER, chance N IN

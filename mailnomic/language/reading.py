@@ -113,6 +113,8 @@ class Reading:
     def _may_be_prose(self, line: Line, slip: Slip) -> bool:
         """A garbled opening of a text must never let that text be run as moves."""
         opens_a_text = slip.governs and (line.text.rstrip().endswith(":") or self._may_open_a_text(line.text))
+        if self.game.value(SENTENCES) and submitting.EXCLAIMED.match(line.text):
+            return True
         if opens_a_text and self.game.value(SENTENCES):
             return any(submitting.opening_in(self._context, each) for each in prose.sentences(tidy(line.text)))
         return not slip.is_firm
@@ -142,7 +144,7 @@ class Reading:
             return None
         if line.about and verdicts.comment_in(line.text) is not None:
             return self._comment_step(line)
-        meant = self._understand(line)
+        meant = self._understand(line) or self._heads_a_list(line)
         if isinstance(meant, Player):
             self.actor = meant
             return Step([line])
@@ -165,6 +167,12 @@ class Reading:
         if meant.offer.command.body is Body.REMARK:
             self._chat_at = self.at - 1
         return Step([line], meant)
+
+    def _heads_a_list(self, line: Line) -> Player | None:
+        """The sender's player, in a heading such as "Alder's moves:"."""
+        found = framing.OWN_LIST.fullmatch(line.text.strip()) if self.game.value(SENTENCES) else None
+        player = self.game.state.named(found[1] or found[2]) if found else None
+        return player if isinstance(player, Player) and player.person == self.speaker.person else None
 
     def _chat(self, line: Line) -> Step | None:
         if self._may_open_a_text(line.text):
@@ -249,6 +257,7 @@ class Reading:
             lines.append(each.text)
         number = "" if self.message.topic else framing.number_above(self.lines[max(0, self.at - 9) : self.at - 1])
         self._context.question = number
+        self._context.above = " ".join(each.text for each in self.lines[max(0, self.at - 4) : self.at - 1])
         self._context.topic = line.about or self.message.topic or (int(number[1:]) if number[:1] == "P" else None)
         earlier = " ".join(takewhile(bool, reversed(self.chat[-6:])))
         paragraph = Paragraph(self._context, self, _with_its_please(" ".join(lines)), self._frame, earlier)

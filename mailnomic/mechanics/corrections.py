@@ -45,7 +45,13 @@ def award(game: Game, moderator: Person, player: Player, goods: Goods, name: str
 @RULE.command(
     "fine <player> <goods> [: <reason:text>]",
     by=MODERATOR,
-    says=("dock", "penalise", "penalize", "deduct <goods> from <player>"),
+    says=(
+        "dock",
+        "penalise",
+        "penalize",
+        "deduct <goods> from <player>",
+        "impose|levy [a] [fine] [of] <goods> on|upon <player>",
+    ),
 )
 def fine(game: Game, moderator: Person, player: Player, goods: Goods, reason: str = "") -> None:
     """Take some of a currency or a counter from a player, as far as it has them."""

@@ -52,7 +52,11 @@ def _has_givables(game: Game) -> bool:
         "slip",
         "return",
         "grant",
-        "present <recipient:player> with <goods>",
+        "present",
+        "wire",
+        "loan",
+        "present|bribe|reward|compensate <recipient:player> with <goods>",
+        "make [a] gift|payment|donation|present of <goods> to <recipient:player>",
         "bestow <goods> on|upon <recipient:player>",
     ),
 )

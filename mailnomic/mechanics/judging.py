@@ -118,7 +118,17 @@ def _what_will_be_enforced(game: Game, proposal: Submission, terms: dict[str, An
 
 @RULE.command(
     "reject <proposal> [: <comment:text>]",
-    says=("decline", "deny", "veto", "refuse", "dismiss", "turn down", "throw out"),
+    says=(
+        "decline",
+        "deny",
+        "veto",
+        "refuse",
+        "dismiss",
+        "turn down",
+        "throw out",
+        "turn <proposal> down",
+        "throw <proposal> out",
+    ),
     **VERDICT,
 )
 def reject(game: Game, moderator: Person, proposal: Submission, comment: str = "") -> None:

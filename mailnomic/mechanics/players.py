@@ -28,6 +28,8 @@ JOINING = (
     "deal me in",
     "take part",
     "add me",
+    "let me in",
+    "enrol",
     "enter",
 )
 _SPARE_NAMES = """Bramble Teasel Sorrel Yarrow Burdock Clover Fennel Campion Thistle Vetch Comfrey Tansy Mallow Nettle

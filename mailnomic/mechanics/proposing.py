@@ -61,7 +61,7 @@ def _least_lost(game: Game, player: Player, args: dict[str, Any]) -> int:
     "propose [:] [<title:text>]",
     body=Body.LAW,
     prefer=_least_lost,
-    says=("proposal", "new rule", "proposed rule", "rule proposal"),
+    says=("proposal", "new rule", "proposed rule", "rule proposal", "move", "motion"),
 )
 def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> Answer:
     """Propose a new rule."""
@@ -118,7 +118,7 @@ def take_off(game: Game, proposal: Submission, news: str) -> bool:
     "withdraw <proposal>",
     by=Role.PERSON,
     gives_way=True,
-    says=("retract", "cancel", "pull", "rescind", "take back", "scrap", "drop", "delete"),
+    says=("retract", "cancel", "pull", "rescind", "take back", "scrap", "drop", "delete", "take <proposal> back"),
 )
 def withdraw(game: Game, person: Person, proposal: Submission) -> None:
     """Take back a proposal of your own that is still undecided. It costs nothing."""

@@ -36,7 +36,17 @@ _TIDYINGS = [
             r"(?<=\w) (?:that )?(?:he|she|e|it|they|I) (?:has|have|owns?|possess(?:es)?|is carrying)\b(?= *$|[,;]| and )",
             "",
         ),
-        (r"^(?:over|back) | (?:over|back)(?= to | \d| an? )", " "),
+        (r"^(?:over|back) (?!(?:p ?\d|my |that |proposal ))| (?:over|back)(?= to | \d| an? )", " "),
+        (r" from me\b", ""),
+        (r"\bunto\b", "to"),
+        (r", (?=with (?:an?|my|his|her|the) \w+$|changing \")", " "),
+        (r"\b(all )(?:of )?(?:his|her|their|the) (?:money|cash|savings)\b", r"\1"),
+        (r"^(\w+),? (?:and )?tak(?:es?|ing) ", r"\1 of "),
+        (r"\bgame \d+\b", "game"),
+        (r"(?<=^me) (?:in)?to the game\b", ""),
+        (r'\bthe proposal (?:entitled|titled|called|named) (?=")', "proposal "),
+        (r"\bthe (?:\w+ )?(?:unconscious|\w+ing|fallen|prone|\w+less|unfortunate|poor) (?=(?-i:[A-Z]))", ""),
+        (r"\b(my \w+), ((?-i:[A-Z])\w+),(?= to )", r"\1 \2"),
         (r"\ba (?:couple|pair) of\b", "2"),
         (r"\b(?:every (?:last |single )?|everything\b(?: (?:he|she|e|it|they) (?:has|have|owns?))?)", "all "),
         (
@@ -58,7 +68,10 @@ _TIDYINGS = [
 
 def fit(context: Context, verb: str, words: str) -> Meaning | None:
     """In "move a Hat from Cedar" and "buy a Hat for Cedar", the sender's own Cedar is who acts."""
-    lexemes = context.lex(words := _tidied(words))
+    words = _tidied(words)
+    if context.phrasebook.own_verb(verb) == "join":
+        words = re.sub(r"\bnamed\b", "as", words, count=1)
+    lexemes = context.lex(words)
     for mark, own in pairwise(lexemes):
         if mark.key in ("from", "for") and "OWN" in own.meanings and not words[own.end :].startswith("'"):
             rest = _fit(context, verb, _tidied(words[: mark.start] + words[own.end :].lstrip()))
@@ -144,9 +157,11 @@ def _goods(context: Context, lexemes: list[Lexeme]) -> tuple[int, Piece, str] | 
     """`two of my shiny Hats`, `all of Birch's Hats`."""
     amount, owner = "", ""
     at = int(len(lexemes) > 2 and lexemes[0].key in _DETERMINERS and "NUMBER" in lexemes[1].meanings)
-    if "NUMBER" in lexemes[at].meanings or lexemes[at].key == "all":
+    if at and lexemes[0].key == "her" and len(context.named) == 1 and context.speaker.person == context.game.moderator:
+        return None  # "I award her 4 Hats"
+    if "NUMBER" in lexemes[at].meanings or lexemes[at].key in ("all", "every"):
         amount, at = str(lexemes[at].meanings.get("NUMBER", "all")), at + 1
-        at += [each.key for each in lexemes[at : at + 1]] == ["of"]
+        at += [each.key for each in lexemes[at : at + 1]] in (["of"], ["last"], ["single"])
         if context.kind and [each.key for each in lexemes[at : at + 1]] in (["them"], ["those"], ["these"], ["it"]):
             return at + 1, Piece(f"{amount} {context.kind}", "goods"), ""
     if len(lexemes) > at + 1 and "PLAYER" in lexemes[at].meanings and lexemes[at + 1].key == "'s":

@@ -1,6 +1,7 @@
 """Votes in sentences: "I vote for P301 and against P302", or just "Aye." in reply to a proposal."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from mailnomic.engine.words import fold
@@ -14,7 +15,7 @@ def read(context: Context, ballot: Node, sentence: str) -> Meaning | None:
     questions, aside = context.open_questions, text_of(ballot.first("aside"), sentence)
     says_vote = bool(ballot.first("voting"))
     if aside and not re.match(
-        r"[,;:(\[–—-]" + (r"|(?i:because|as|since|of course|please|with|\w+ly)\b" * says_vote), aside
+        r"[,;:(\[–—-]" + (r"|(?i:because|as|since|of course|please|pls|with|\w+ly)\b" * says_vote), aside
     ):
         return None
     meaning = Meaning(aside=aside)
@@ -31,6 +32,8 @@ def read(context: Context, ballot: Node, sentence: str) -> Meaning | None:
         is_bare = not (says_vote or cast.first("questions") or cast.first("every_question"))
         if is_bare and word in ("yes", "no", "yep", "nope") and (aside or not context.stands_alone):
             return None  # an answer to something that was said, far more often than a vote
+        if not (cast.first("questions") or cast.first("every_question") or context.topic or context.question):
+            meaning.doubting("It does not name the question." * (len(questions) > 1))
         if not says_vote and not set(names) <= set(questions):
             return None
     return meaning
@@ -51,7 +54,16 @@ def _questions(context: Context, cast: Node, says_vote: bool) -> list[str]:
         return [context.question]
     if names or (context.topic and f"P{context.topic}" in open_ones):
         return names or [f"P{context.topic}"]
+    if says_vote and len(spoken_of := _spoken_of(open_ones, context.said) or _spoken_of(open_ones, context.above)) == 1:
+        return spoken_of
     return list(open_ones) if len(open_ones) == 1 and says_vote and not context.topic else []
+
+
+def _spoken_of(questions: dict[str, Any], text: str) -> list[str]:
+    """Those of several questions of which the text has a word that no other question has."""
+    words = {name: set(re.findall(r"\w{4,}", fold(question))) for name, (question, _) in questions.items()}
+    said, counts = set(re.findall(r"\w+", fold(text))), Counter(word for each in words.values() for word in each)
+    return [name for name, own in words.items() if len(words) > 1 and any(counts[word] == 1 for word in own & said)]
 
 
 def _which(questions: dict[str, Any], choice: str) -> Meaning:

@@ -74,7 +74,12 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
     move, please = meaning.moves[0], bool(re.search(r"(?i)\b(?:please|pls|plz)\b", sentence))
     is_own_verb = move.line.lower().startswith(verb.lower())
     joins = move.command.name == "join"
-    if meaning.doubt and not move.args and not joins and (not is_own_verb or mood != "present"):
+    if (
+        meaning.doubt
+        and not move.args
+        and not joins
+        and not (is_own_verb and mood == "present" and "game" in meaning.aside)
+    ):
         return None  # "I quit smoking"
     if re.match(r"(?i)(?:is|was|would|will|costs?|seems?|means?|makes?|does|can|sounds)\b", meaning.aside):
         return None  # "Buying a Hat is a waste"
@@ -89,7 +94,7 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
             else None
         )
     if verb in ("have", "get") and mood in ("present", "progressive") and not sentence.lower().count("getting"):
-        return None  # "I have a Hat"
+        return meaning.doubting(NOT_NOW) if verb == "get" and move.new_name else None  # "I have a Hat"
     if mood == "imperative" and not (
         please or joins or context.follows_a_move or context.stands_alone or _judges(move)
     ):
@@ -126,6 +131,7 @@ def _passive(context: Context, body: Node, sentence: str) -> Meaning | None:
     patient = (
         re.sub(r"\s*[,(].*", "", text_of(body.first("patient"), sentence), count=1) if body.first("patient") else "it"
     )
+    patient = "it" if patient.lower() == "proposal" else patient
     if " and " in (whole := text_of(body.first("patient"), sentence)):
         patient = whole + " each" * (" are each " in sentence)
     meaning = arguments.fit(context, _verb(body), f"{patient} {text_of(body.first('words'), sentence)}")
@@ -168,18 +174,22 @@ def _decreed(context: Context, body: Node, sentence: str) -> Meaning | None:
 
 def _ordered(context: Context, words: str, sentence: str) -> Meaning | None:
     """As at a counter: "One Hat, please"."""
-    meaning = arguments.fit(context, "buy", words) if re.search(r"(?i)\b(?:please|pls)\W*$", sentence) else None
+    meaning = (
+        arguments.fit(context, "buy", words) if re.search(r"(?i)\b(?:please|pls|for me\b.*)\W*$", sentence) else None
+    )
     return meaning if meaning and meaning.moves[0].is_permitted else None
 
 
 def _enquiry(context: Context, body: Node, sentence: str) -> Meaning | None:
-    name, topic = next((name, node) for name in _ENQUIRIES if (node := body.first(name)))
-    about = topic.first("PLAYER") or topic.first("RULE") or topic.first("SUBMISSION")
     asks = re.search(
-        r"(?i)\b(?:please|pls|what|which|send|show|remind|tell|list|how|who|like|see|need|have|get)\b", sentence
+        r"(?i)\b(?:please|pls|what'?s?|which|send|show|remind|tell|list|how'?s?|who|like|see|need|have|get)\b", sentence
     )
-    line = f"{name} {about.value}" if about else name
-    order = order_in(context.game, context.speaker, line) if asks or (sentence.endswith("?") and not about) else None
-    return (
-        Meaning([Fitted(line, order.offer.command, order.args, True)]) if order and order.offer.command.asks else None
-    )
+    moves = []
+    for topic in (each for each in body.children if isinstance(each, Node) and each.name in _ENQUIRIES):
+        about = topic.first("PLAYER") or topic.first("RULE") or topic.first("SUBMISSION")
+        line = f"{topic.name} {about.value}" if about else topic.name
+        order = (
+            order_in(context.game, context.speaker, line) if asks or (sentence.endswith("?") and not about) else None
+        )
+        moves += [Fitted(line, order.offer.command, order.args, True)] if order and order.offer.command.asks else []
+    return Meaning(moves) if moves else None

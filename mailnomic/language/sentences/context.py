@@ -56,6 +56,8 @@ class Context:
     kind: Kind | None = None  # what was last counted
     proposal: int | None = None  # the only one that the sentence before named
     question: str = ""  # the vote whose number stands just above
+    said: str = ""  # the paragraph
+    above: str = ""  # the few lines before it, quoted or not
     follows_a_move: bool = False
     stands_alone: bool = True  # the sentence is all of its paragraph
     words_left: int = WORDS_PER_MAIL

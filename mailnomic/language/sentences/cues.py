@@ -42,7 +42,7 @@ RETRACTION = _any_of(
     take_(?:that|it)_back belay opinions\\? which_(?:one|is_best|should) hold_(?:on|off|that) or_(?:not|maybe|perhaps|should) make_(?:that|it) correction i_meant?
     not_(?:yet|today|now|a_move|a_real|actually|doing) don't_(?:do|actually|process|count|run) forget_(?:that|it)
     (?<![a-z]_)(?:but_)?only_if that(?:'s|_is|_was)_(?:the|my)_plan would_(?:that|this) (?:is|does)_(?:that|this)_(?:legal|allowed|how|work|right)
-    in_my_dreams i_woke_up pull_the_other_one yeah,?_right (?:fat|no)_chance dream_on pigs_(?:might_)?fly not_(?:likely|happening) as_if psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
+    in_my_dreams i_woke_up pull_the_other_one yeah,?_right (?:fat|no)_chance dream_on can_dream wishful_thinking if_only pigs_(?:might_)?fly not_(?:likely|happening) as_if psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
 )
 # In an earlier sentence or a heading, one of these makes what follows a plan, an example or a choice.
 SUPPOSING = _any_of(

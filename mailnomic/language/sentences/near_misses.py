@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
+from mailnomic.engine.acts import trial
 from mailnomic.engine.entities import Player
+from mailnomic.engine.errors import Refusal, Unclear
+from mailnomic.engine.referee import perform
 from mailnomic.language.lexicon import Lexeme
 from mailnomic.language.sentences import arguments, cues
 from mailnomic.language.sentences.context import Context, Meaning
+from mailnomic.language.sentences.phrasebook import Fitted, last_text
 from mailnomic.language.slots import nearest
+from mailnomic.language.spotting import order_in
 
 _DOUBT = "It is not certain that this is a move."
 _MAX_WORDS = 30
@@ -15,7 +22,21 @@ _SOMEONE_ELSE = re.compile(r"(?i)\b(?:would|could|should|you|he|she|they|who|any
 _NOT_A_DEED = re.compile(
     r"(?i)\b(?:was|were|had|did|been|yesterday|ago|want|wish|hope|think|thought|love|hate|why|how)\b|'ve|'d\b"
 )
-_AN_OFFER = re.compile(r"(?i)\b(?:here(?:'s| is| are)|from me|please|pls|plz|on me|have (?:an?|\d+|one|two|three))\b")
+_A_REQUEST = re.compile(
+    r"(?i)\b(?:please|pls|plz|(?:could|can|would|will) (?:you|someone)|(?:could|can|may) (?:i|we) (?:have|get|see))\b"
+)
+_AN_OFFER = re.compile(
+    r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
+)
+_A_STATE = re.compile(
+    r"(?i)\b(?:am|is|are|has|have|owes?|owns?|needs?|wants?|likes?|thinks?|reckon|bet|see|know|miss|prefers?|agree|costs?|seems?"
+    r"|looks?|deserves?|remember|thanks?|than|\w+ed)\b|'m\b"
+)
+_ENQUIRIES = {
+    "status": r"scores?|standings|status|scoreboard|balances?",
+    "rules": r"ruleset|(?:the|all|current) rules|full set",
+    "proposals": r"(?:open|pending|current|undecided|of) proposals",
+}
 # The orders in which commands take a player, some goods and a proposal.
 _ORDERS = (
     "{goods} to {player}",
@@ -31,7 +52,11 @@ _ORDERS = (
 
 def read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
     is_talk = any(cue.search(sentence) for cue in (cues.REPORTED, cues.DENIAL, cues.LATER, cues.CONDITIONAL))
-    if is_talk or sentence.endswith("?"):
+    if (verdicts := _yes_or_no(context, sentence)) and not cues.CONDITIONAL.search(sentence):
+        return verdicts
+    if not cues.DENIAL.search(sentence) and (wish := _wish_to_join(context, sentence)):
+        return wish
+    if is_talk or (sentence.endswith("?") and not _A_REQUEST.search(sentence)):
         return None
     for verb, word, actor in _verbs(context, lexemes, sentence):
         meaning = arguments.fit(context, verb, sentence[word.end :].strip())
@@ -40,7 +65,11 @@ def read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | No
         if meaning and _is_a_move(meaning):
             meaning.actor = actor
             return meaning.doubting(_DOUBT)
-    return _offered(context, lexemes, sentence)
+    return (
+        _enquiry(context, sentence)
+        or _verdict(context, lexemes, sentence)
+        or _without_its_verb(context, lexemes, sentence)
+    )
 
 
 def _is_a_move(meaning: Meaning | None) -> bool:
@@ -79,9 +108,82 @@ def _from_its_nouns(context: Context, verb: str, lexemes: list[Lexeme], actor: P
     return next((each for each in fits if each and not each.aside and _is_a_move(each)), None)
 
 
-def _offered(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
-    """With no verb, as in "Birch, here's the Florin that I owe you"."""
-    is_a_gift = _AN_OFFER.search(sentence) and len(lexemes) <= _MAX_WORDS and not _NOT_A_DEED.search(sentence)
-    has_a_verb = any(each.meanings.get("VERB", "have") not in ("have", "get") for each in lexemes)
-    meaning = _from_its_nouns(context, "give", lexemes, None) if is_a_gift and not has_a_verb else None
-    return meaning and meaning.doubting(_DOUBT)
+def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
+    """With an unknown verb or none, the nouns may still fit a move that the sender could make now."""
+    subject = next((each for each in lexemes[:4] if each.key in ("i", "we") or "OWN" in each.meanings), None)
+    is_an_offer, counts = _AN_OFFER.search(sentence), bool(lexemes) and "NUMBER" in lexemes[0].meanings
+    is_a_deed = (subject or counts) and not (_A_STATE.search(sentence) or _SOMEONE_ELSE.search(sentence[:20]))
+    if not (is_an_offer or is_a_deed) or len(lexemes) > _MAX_WORDS or _NOT_A_DEED.search(sentence):
+        return None
+    actor = subject.meanings.get("OWN") if subject and subject is lexemes[0] else None
+    givers = [own.meanings["OWN"] for mark, own in pairwise(lexemes) if mark.key == "from" and "OWN" in own.meanings]
+    actor = actor or next(iter(givers), None)
+    said = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS")}
+    found = [_from_its_nouns(context, verb, lexemes, actor) for verb in context.phrasebook.own_verbs]
+    moves = [each for each in found if each and not each.moves[0].command.grave and _would_work(context, each, actor)]
+    # Of several, the one whose words are there; or else the one that the rules allow least often, which is declared later.
+    words = {each.key for each in lexemes} | said | ({"of"} if "'s" in sentence else set())
+    best = max(reversed(moves), key=lambda each: _shared(each, words), default=None)
+    if best is None or (
+        len(best.moves[0].args) < 2 and not (is_an_offer and best.moves[0].command.name.startswith("buy"))
+    ):
+        return None
+    best.actor = actor
+    return best.doubting(_DOUBT)
+
+
+def _shared(meaning: Meaning, words: set[str | None]) -> tuple[bool, bool]:
+    verb, *rest = meaning.moves[0].line.lower().split()
+    return verb in words, not words.isdisjoint({"to", "of", "with"} & set(rest))
+
+
+def _would_work(context: Context, meaning: Meaning, actor: Player | None) -> bool:
+    game, speaker = context.game, context.speaker
+    if order := order_in(game, speaker, meaning.moves[0].line):
+        with trial(game, game.reader(speaker.person)), suppress(Refusal, Unclear):
+            perform(game, order.offer, order.args, speaker, actor)
+            return True
+    return False
+
+
+def _enquiry(context: Context, sentence: str) -> Meaning | None:
+    wanted = [name for name, words in _ENQUIRIES.items() if re.search(rf"(?i)\b(?:{words})\b", sentence)]
+    is_asked_for = re.search(r"(?i)\b(?:send|resend|show|copy|list|(?:i|we) (?:have|get|see))\b", sentence)
+    orders = [order_in(context.game, context.speaker, name) for name in wanted if is_asked_for]
+    moves = [Fitted(each.offer.command.name, each.offer.command, each.args, True) for each in orders if each]
+    return Meaning(moves) if moves and _A_REQUEST.search(sentence) else None
+
+
+def _yes_or_no(context: Context, sentence: str) -> Meaning | None:
+    """From whoever gives verdicts: "Yes to P2, no to P3"."""
+    answers = re.findall(
+        r"(?i)\b(?:(yes|no) (?:to|on|for) (p\d{1,9})|(p\d{1,9})\W{1,3}(?:is a )?(yes|no)(?=\W*$|[,;.]))", sentence
+    )
+    lines = [f"{'accept' if (a or d).lower() == 'yes' else 'reject'} {b or c}" for a, b, c, d in answers]
+    moves = [context.phrasebook.fit(context.game, context.speaker, line) for line in lines]
+    permitted = [move for move in moves if move and move.is_permitted]
+    return Meaning(permitted, doubt=_DOUBT) if permitted and not sentence.endswith("?") else None
+
+
+def _wish_to_join(context: Context, sentence: str) -> Meaning | None:
+    person = context.speaker.person
+    wishes = re.search(r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register)\b", sentence)
+    move = (
+        context.phrasebook.fit(context.game, context.speaker, "join")
+        if wishes and not (person and person.joined)
+        else None
+    )
+    return Meaning([move], doubt="It seems that you would like to join.") if move else None
+
+
+def _verdict(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
+    """From whoever gives verdicts: one verb of judging in any form, and one proposal."""
+    numbers = {each.meanings["SUBMISSION"] for each in lexemes if "SUBMISSION" in each.meanings}
+    numbers = numbers or set(filter(None, [context.topic or context.proposal]))
+    verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBING", "VERBED")} - {None}
+    if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence):
+        return None
+    fits = (context.phrasebook.fit(context.game, context.speaker, f"{verb} P{min(numbers)}") for verb in verbs)
+    moves = {each.line: each for each in fits if each and each.is_permitted and last_text(each.command) == "comment"}
+    is_open = all(each.args["proposal"].status == "undecided" for each in moves.values())
+    return Meaning(list(moves.values()), doubt=_DOUBT) if len(moves) == 1 and is_open else None

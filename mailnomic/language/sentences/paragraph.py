@@ -28,7 +28,7 @@ _AND_A_TEXT = re.compile(
 )
 _ANSWER = re.compile(
     r"(?i)(?:(?P<plainly>(?:in |my )?(?:answer(?:ing)?|reply|response|ruling)(?: to| on)?|i answer)|on|re|regarding) (?:\w+['’]s |the |your )?"
-    r"point(?: of order)?(?: (?P<number>\d{1,9}))?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that )?"
+    r"(?:point(?: of order)?(?: (?=\d))?|p(?=\d))(?P<number>\d{1,9})?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that )?"
 )
 _PLAYERS_FOLLOW = re.compile(
     r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players|my (?:two )?players(?:['’] names)? (?:are|will be|shall be|can be)"
@@ -58,10 +58,10 @@ class Paragraph:
         self.context, self.source, self.doubt, self.earlier = context, source, doubt, earlier
         self.sentences = [
             part
-            for each in _with_names_joined(prose.sentences(text))
+            for each in _with_names_joined(prose.sentences(submitting.EXCLAIMED.sub(r"\1: ", text)))
             for part in _AND_A_TEXT.sub(r"\1.\nI ", each).split("\n")
         ]
-        context.stands_alone = len(self.sentences) == 1
+        context.said, context.stands_alone = text, len(self.sentences) == 1
 
     def has_a_move(self) -> bool:
         context = replace(self.context)
@@ -160,7 +160,8 @@ class Paragraph:
         waiting = [point.id for point in game.state.undecided["point"]] if found else []
         if not (found and waiting and (self._is_its_judge(waiting) or found["plainly"] or found["rules"])):
             return None
-        return int(found["number"]) if found["number"] else waiting[0] if len(waiting) == 1 else None
+        number = int(found["number"]) if found["number"] else waiting[0] if len(waiting) == 1 else None
+        return number if number in waiting else None
 
     def _is_its_judge(self, waiting: list[int]) -> bool:
         state, person = self.context.game.state, self.context.speaker.person

@@ -33,6 +33,7 @@ class Phrasebook:
     def __init__(self, offers: list[Offer]) -> None:
         moves = [each for each in offers if each.command.body is Body.NONE and not each.command.asks]
         moves = [each for each in moves if each.command.name != "confirm" and not each.command.open_questions]
+        self.own_verbs = list(dict.fromkeys(each.command.name.split()[0] for each in moves if each.in_force))
         self._meant = {each.command: each.command for each in moves}
         for offer in [each for each in moves if each.command.says]:
             moves.append(replace(offer, command=replace(offer.command, patterns=_other_patterns(offer.command))))

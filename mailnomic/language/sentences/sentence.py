@@ -35,6 +35,7 @@ _BETWEEN = {
     "to",
     "do",
     "shall",
+    "is",
 }
 _BRACKETED = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _DECORATION = re.compile(r"(?<!\S)[:;]-?[()DPp](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]")
@@ -108,6 +109,8 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
     if "PLAYER" in first.meanings and [each.key for each in rest[1:2]] == ["is"]:
         return any("VERBED" in each.meanings for each in rest[2:4])
     if "VERBING" in first.meanings and last.key == ",":
+        if rest[1:] and rest[1].meanings.keys() & {"NUMBER", "SUBMISSION"}:  # "accepting 2, rejecting 1"
+            return True
         return not any(each.meanings.keys() & {"VERB", "VERBS", "VERBING"} for each in before)
     verb = first if first.key not in _BETWEEN and "ADVERB" not in first.meanings else following
     asks = first.key in ("can", "could", "may", "what", "how", "who") or (
@@ -197,6 +200,8 @@ class _Sentence:
         whole.slip = next((each.slip for each in self.clauses if each.slip), None)
         if re.match(r"\(?[a-z][.)] ", self.written):
             whole.doubting("It seems to be one of several choices.")
+        if re.match(r"(?i)and then\b", self.text) and not self.context.follows_a_move:
+            whole.doubting("It seems to go on with a story.")
         if _only_asks(whole):
             return replace(whole, doubt="")
         judges = last_text(whole.moves[-1].command) == "comment"
@@ -217,7 +222,15 @@ class _Sentence:
             return NOT_NOW
         if cues.JOKING.search(after) or cues.RETRACTION.search(after) or re.search(r"(?i)\bnot\W*$", after):
             return NOT_NOW
+        if not judges and self._leaves_a_move_unread(after):
+            return "The rest of the sentence may be another move, which could not be read."
         return NOT_NOW if re.match(r"(?i)\W*(?:\w+ )?(?:says?|said|writes|wrote)\b", after) and not judges else ""
+
+    def _leaves_a_move_unread(self, after: str) -> bool:
+        found = re.search(r"(?i)\bthen (?:i )?\w+ (.*)", _without_reasons(after))
+        return bool(found) and any(
+            each.meanings.keys() & {"KIND", "PLAYER"} for each in self.context.lex(found[1] if found else "")
+        )
 
 
 def _narrated(part: list[Lexeme]) -> Player | None:

@@ -10,13 +10,16 @@ from mailnomic.engine.commands import Body, Command
 from mailnomic.engine.entities import Player
 from mailnomic.engine.words import STRAIGHT_QUOTES
 from mailnomic.language import prose, texts
+from mailnomic.language.lexicon import Lexeme
 from mailnomic.language.parsing import Node
 from mailnomic.language.sentences import cues
-from mailnomic.language.sentences.context import Context, text_of
+from mailnomic.language.sentences.context import Context, has_a_cue, text_of
 
 _HEAD = re.compile(
-    r"(?i)(?:\"[^\"]*\"|\{[^{}]*\}|[^:])*?(?::|$| [-–—] |(?<=order)[,!]+ |\b(?:that|whereby|saying|stating)\b(?!:))"
+    r"(?i)(?:\"[^\"]*\"|\{[^{}]*\}|[^:])*?(?::|$| [-–—] |"
+    r"(?<!\bon )(?<!\bof )(?<!\bwith )(?<!\bafter )\b(?:that|whereby|saying|stating)\b(?!:))"
 )
+EXCLAIMED = re.compile(r"(?i)(point of order)(?:, (?:your|o|mr|madam) \w+)?[!,]+ (?!(?:your|o) \w+[:!,])(?=\w)")
 _FENCES = {"{{{": "}}}", "{{": "}}", "{": "}", '"""': '"""', "```": "```", "[[": "]]", '"': '"', "“": "”"}
 _DIVIDER = re.compile(r"([-=_~*])\1{2,}")
 _HEADER = re.compile(r"(?i)(title|name|author|co-?authors?|by|text|body|ai|adoption index) ?: ?(.*)")
@@ -56,7 +59,29 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
             ):
                 lead = head[: lexemes[at].start] + " ".join(re.findall(r"\([^()]*\)", plain[: found.end()]))
                 return _opening(context, clause, body, head, lead, rest.strip(), found[0])
-    return None
+    return _near_miss(context, lexemes, head, rest.strip(), found[0])
+
+
+def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, said: str) -> Opening | None:
+    """Words that the grammar lacks, which lead up to a text all the same. It is asked about."""
+    brings = re.search(
+        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|raise|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
+        head,
+    )
+    named = [
+        each.meanings["TEXT_VERB"]
+        for each in lexemes
+        if "TEXT_VERB" in each.meanings and not each.key.startswith("mov")
+    ]
+    is_announced = said.rstrip().endswith((":", "that")) or re.search(r"(?i)\bhere(?:'s| is)", head)
+    if not (brings and named and is_announced) or has_a_cue(head) or cues.SUPPOSING.search(head):
+        return None
+    if context.game.holder_of(named[-1].role) not in (None, context.speaker.person):
+        return None
+    actor = next((each.meanings["OWN"] for each in lexemes if "OWN" in each.meanings), None)
+    return Opening(
+        named[-1], "", rest[:1].upper() + rest[1:], actor, "It is not certain that you meant to submit this.", False
+    )
 
 
 def _opening(context: Context, clause: Node, body: Node, head: str, lead: str, rest: str, said: str) -> Opening | None:
@@ -67,6 +92,8 @@ def _opening(context: Context, clause: Node, body: Node, head: str, lead: str, r
     title = re.sub(r"(?i),? (?:(?:and|with) (?:the )?(?:following )?text|as follows|which \w+|reading)$", "", title)
     if context.game.holder_of(command.role) not in (None, context.speaker.person):
         return None
+    if body.first("TEXT_VERB").lexeme.key.startswith("mov") and not (body.name == "offer" and said.endswith("that")):
+        return None  # "I move that…" is a proposal, and "My moves:" is not
     if any(cue.search(lead) for cue in (cues.REPORTED, cues.SUPPOSING, cues.LATER)) or rest.endswith("?") > (
         command.body is Body.TEXT
     ):
@@ -140,13 +167,10 @@ def _paragraphs(lines: list[str], names: list[str], is_a_move: Callable[[str], b
     lines, has_text = prose.without_signature(lines, names), False
     for at, line in enumerate(lines):
         paragraph = " ".join(takewhile(str.strip, lines[at : at + 20]))
-        if has_text and paragraph and not lines[at - 1].strip():
-            if (
-                _TO_THE_READER.search(paragraph)
-                or is_a_move(line)
-                or (len(paragraph.split()) < 4 and paragraph[0].isalpha())
-            ):
-                return lines[:at]
+        is_new = has_text and paragraph and not lines[at - 1].strip()
+        is_a_sign_off = len(paragraph.split()) < 4 and paragraph[:1].isalpha()
+        if is_new and (is_a_sign_off or _TO_THE_READER.search(paragraph) or is_a_move(line)):
+            return lines[:at]
         has_text = has_text or bool(
             line.strip() and not (_is_a_title(line) or _HEADER.match(line) or paragraph.endswith(":"))
         )
@@ -166,5 +190,5 @@ def _titled(title: str, lines: list[str], used: int, left_over: str = "") -> Tak
         and _is_a_title(lines[0])
         and not "".join(lines[1:2]).lstrip()[:1].islower()
     ):
-        title, lines = lines[0].strip(' "“”*'), lines[1:]
+        title, lines = lines[0].strip(' "“”*'), lines[1 + bool(_DIVIDER.fullmatch(lines[1].strip())) :]
     return Taken(title, "\n".join(lines).strip("\n").split("\n"), used, left_over)

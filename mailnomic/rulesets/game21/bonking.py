@@ -132,6 +132,9 @@ def spare_the_seats(game: Game, event: Commanded) -> None:
         "cosh",
         "bludgeon",
         "strike",
+        "knock out",
+        "knock <player:target> out [with <weapon>]",
+        "give <player:target> [a] [good] bonk|whack [with <weapon>]",
         "swing <weapon> at <player:target>",
     ),
 )
