@@ -65,11 +65,21 @@ class Declarations:
             return self._price(noun, node)
         if node.name == "uses":
             return [["price", noun.name, node.first("NUMBER").value, self.scope.money()]]
+        if node.name == "fixed" and noun.family not in ("counter", "title"):
+            raise Unreadable
         if node.name == "first_owner":
             player = node.first("PLAYER").value
             return [["once", [do(["named", player.id, player.name], [["gain", 1, noun.name]])]]]
         if node.name == "opening":
-            number = (child(node, "NUMBER") or unreadable()).value if not child(node, "KIND") else unreadable()
+            number = (
+                0
+                if not node.children
+                else node.first("NUMBER").value
+                if [each.name for each in node.children] == ["NUMBER"]
+                else None
+            )
+            if type(number) is not int:
+                raise Unreadable
             return [["start", noun.name, number]] if number else []
         return []
 
@@ -79,6 +89,8 @@ class Declarations:
         clause = next((each for each in declared if word is None or each[1] == word.value.name), None)
         if clause is None or (word is None and len(declared) > 1):
             raise Unreadable
+        if node.name == "opens":
+            return [*before, *self._detail(child(node, "opening"), Noun(*clause[1:3]))]
         is_a_balance, moves = clause[2] in ("counter", "currency"), clause[2] in ("currency", "item")
         if node.name == "qualified" and is_a_balance:
             clause[3] = sorted({*clause[3], "negative" if child(node, "negative") else "secret"})

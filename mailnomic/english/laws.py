@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from mailnomic.english import tree
 from mailnomic.english.phrases import COUNTS, PEOPLE, VERDICTS, scaled, verdicts_in
-from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, settled, unreadable
+from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, settled, swapped, unreadable
 from mailnomic.english.statements import RESULTS, Statements, do, merged
 from mailnomic.english.tree import PLAYER, Tree, all_of, negation
 from mailnomic.language.comparing import count_in
@@ -78,17 +78,16 @@ class Laws:
         if scope.event not in (None, ["once"]) and re.search(r"(?i)\bone-(?:time|off)\b", scope.sentence):
             raise Unreadable
         in_place = child(node, "in_place")
-        return [*self._clauses(node, statements), *([self._no_longer(in_place, statements)] if in_place else [])]
+        return [*self._clauses(node, statements), *([self._no_longer(in_place)] if in_place else [])]
 
-    def _no_longer(self, node: Node, statements: list[Tree]) -> Tree:
+    def _no_longer(self, node: Node) -> Tree:
         """For "instead of the usual reward": the clause that takes away what the event would have paid or cost."""
         scope, condition = self.scope, all_of(self.scope.conditions)
         verdicts = scope.event[1] if scope.event and scope.event[0] == "judged" else []
         paid = _PAYS.get(verdicts[0]) if len(verdicts) == 1 else scope.deed and (scope.deed.cause, scope.deed.reward)
         kinds = {each.value.name for each in node.find("KIND")} - {scope.money()}
-        in_money = any(scope.money() in each for each in tree.within(statements))  # which another reading takes
         is_about_more = any(tree.OTHER in each or each[:1] == ["chance"] for each in tree.within(settled(condition)))
-        if not (paid and paid[1]) or kinds or in_money or is_about_more or scope.first_only:
+        if not (paid and paid[1]) or kinds or is_about_more or scope.first_only:
             raise Unreadable
         return ["instead", "loss" if paid[0] == "rejection" else "gain", scope.money(), paid[0], condition, 0, []]
 
@@ -119,7 +118,10 @@ class Laws:
     def _with_its_subject_bound(self, effects: Node) -> Node:
         """In "A player gains a Medal whenever they Bonk", the subject comes before its event is known."""
         first, *rest = nodes(effects)
-        subject = nodes(first)[0]
+        subject = next(iter(nodes(first)), first)
+        if first.name == "alteration" and (owner := subject.first("owner")) and not self.scope.people:
+            self.phrases.person(nodes(owner)[0], bind=True)  # "A player's Fame rises whenever they Bonk"
+            return cast(Node, swapped(effects, nodes(owner)[0], Node("bound", [])))
         if (
             first.name != "statement"
             or subject.name not in ("someone", "everyone")

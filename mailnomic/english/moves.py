@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
 
 from mailnomic.engine.words import fold, singular
 from mailnomic.english import tree
 from mailnomic.english.laws import FRAMES, Laws
 from mailnomic.english.phrases import COUNTS, PEOPLE
-from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, unreadable
+from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, swapped, unreadable
 from mailnomic.english.statements import ACTS, RESULTS, do, merged
 from mailnomic.english.tree import OTHER, Tree, all_of, compare, negation
 from mailnomic.language.comparing import count_in
@@ -172,7 +171,7 @@ class Moves:
         if target:
             described = target if target.name == "someone" else child(target, "someone")
             scope.cast(self.phrases.person(described, bind=True) if described else scope.someone(), OTHER)
-            effect = effect and _with(effect, target, Node("done_to", []))
+            effect = effect and swapped(effect, target, Node("done_to", []))
         with scope.about(who):
             # The object comes first, or "it" would be the price.
             thing, own = (["player"], []) if target else (None, []) if effect else self._object(move, name, who)
@@ -404,13 +403,3 @@ def limit_in(node: Node) -> tuple[int, str | int]:
     if spaced := child(node, "spaced"):
         return count, spaced.first("NUMBER").value or unreadable()
     return count, "day" if child(node, "daily") or not times else "game"
-
-
-def _with(node: Any, old: Node, new: Node) -> Any:
-    return (
-        new
-        if node is old
-        else Node(node.name, [_with(each, old, new) for each in node.children])
-        if isinstance(node, Node)
-        else node
-    )

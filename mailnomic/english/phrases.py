@@ -55,7 +55,9 @@ class Phrases:
         if node.name in ("someone", "everyone", "first", "nobody"):
             return self._described(node, bind)
         if node.name in ("doer", "done_to"):
-            if (word := child(node, "DOER", "DONE_TO", "DEED")) and scope.event is None:
+            if (word := child(node, "DOER", "DONE_TO", "DEED", "DEED_NOUN")) and (
+                scope.event is None or word.name == "DEED_NOUN"
+            ):
                 scope.happen(["deed", word.value.name])
             return scope.in_role(PLAYER if node.name == "doer" else OTHER)
         if node.name == "author":

@@ -159,3 +159,9 @@ def settled(tree: Any) -> Any:
     if isinstance(tree, Someone):
         return tree.role or PLAYER
     return [settled(each) for each in tree] if isinstance(tree, list) else tree
+
+
+def swapped(node: Any, old: Node, new: Node) -> Any:
+    if node is old:
+        return new
+    return Node(node.name, [swapped(each, old, new) for each in node.children]) if isinstance(node, Node) else node

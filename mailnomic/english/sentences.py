@@ -23,7 +23,7 @@ from mailnomic.language.parsing import Node, NoReading, TooManyReadings
 log = logging.getLogger("mailnomic.english")
 MAX_WORDS = 60
 _AFTERTHOUGHTS = ("exception", "no_ties", "all_tie", "otherwise")
-_ABOUT_A_KIND = ("qualified", "never_negative", "changes_hands", "stays_put", "inert")
+_ABOUT_A_KIND = ("opens", "qualified", "never_negative", "changes_hands", "stays_put", "inert")
 _STANDING = (*tree.DECLARATIONS, "ban", "limit", "cap")
 _OPENS_A_FRAME = re.compile(r"(?i)\b(?:if|when|whenever|while|unless|once|only|at|on|before|after|until|then)\b")
 NEW_TEXT = re.compile(
@@ -140,6 +140,8 @@ def _setting(vocabulary: Vocabulary, sentence: str) -> Tree | None:
 def _build(scope: Scope, node: Node, before: list[Tree]) -> Meaning:
     if node.name in _ABOUT_A_KIND:
         return Meaning([], scope.earlier, Declarations(scope).qualify(node, copy.deepcopy(before)))
+    if node.name == "short_of":
+        return Meaning([], scope.earlier, _with_a_fallback(scope, node, copy.deepcopy(before)))
     if node.name == "too_poor":  # which is so already of any price
         return (
             Meaning([], scope.earlier, before)
@@ -199,3 +201,21 @@ def _amended(scope: Scope, node: Node, before: list[Tree]) -> list[Tree]:
     if scope.event or scope.people:
         raise Unreadable
     return before
+
+
+def _with_a_fallback(scope: Scope, node: Node, before: list[Tree]) -> list[Tree]:
+    """After "each player loses a Loaf": "If they have none, they lose 1 Florin instead." """
+    named = child(node, "KIND")
+    match before:
+        case [
+            *_,
+            ["when", ["dawn" | "dusk"], _, [["do", ["each", who], None, [["lose", 1, kind]], []] as statement], _],
+        ]:
+            if who in (None, tree.has(SELF, kind)) and (not named or named.value.name == kind):
+                with scope.about(SELF):
+                    acts = [
+                        act for each in nodes(child(node, "instead_deeds")) for act in Laws(scope).statements.acts(each)
+                    ]
+                statement[1:] = ["each", None], tree.has(SELF, kind), statement[3], acts
+                return before
+    raise Unreadable

@@ -11,6 +11,8 @@ from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
 ACTS = (
+    "rolls",
+    "converts",
     "gain",
     "lose",
     "pay",
@@ -88,6 +90,12 @@ class Statements:
                 ["lose" if name == "pay" and not scope.is_strict else name, *self._own(each)]
                 for each in children(node, "goods")
             ]
+        if name == "rolls":
+            dice = child(node, "DICE")
+            return [["gain", ["roll", *(dice.value if dice else (1, 6))], child(node, "KIND").value.name]]
+        if name == "converts":
+            given, got = (self._own(each) for each in children(node, "goods"))
+            return [["pay", *given], ["gain", *got]]
         if name == "take" and not child(node, *PEOPLE):  # "takes half of the victim's Groats"
             amount, kind, owner = self.phrases.goods(child(node, "goods"))
             return [["take", amount, kind, owner]] if owner not in (None, scope.subject) else unreadable()
@@ -102,14 +110,7 @@ class Statements:
                 else unreadable()
             )
         if name == "told":
-            stock = child(node, "stock") or node
-            return [
-                [
-                    "tell",
-                    self._one(self.phrases.owner(stock)),
-                    (child(stock, "KIND") or unreadable()).value.name,
-                ]
-            ]
+            return [self._told(child(node, "stock") or node)]
         if name == "has_altered":
             return [self._altered(node, node, scope.subject)]
         if name == "step":
@@ -117,6 +118,12 @@ class Statements:
                 ["step", child(node, "TRAIT").value, child(node, "NUMBER").value * (1 if child(node, "rises") else -1)]
             ]
         return [self._becoming(node)]
+
+    def _told(self, stock: Node) -> Tree:
+        whose = self._one(self.phrases.owner(stock))
+        if stock.first("that_player") and whose is self.scope.subject and len(self.scope.people) > 1:
+            raise Unreadable  # with two players, "is told how many Hats that player has" is not about one's own
+        return ["tell", whose, (child(stock, "KIND") or unreadable()).value.name]
 
     def _one(self, who: Any) -> Any:
         return unreadable() if _inner(who) == SELF != who else who

@@ -1,6 +1,7 @@
 """Reads a whole text, sentence by sentence, and leaves to people whatever might be misread."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from mailnomic.engine.game import Game
@@ -58,18 +59,18 @@ def read(game: Game, text: str) -> dict[str, Any]:
         barred |= more
 
 
-def _new_words(game: Game, change: tree.Tree) -> list[str]:
+def _new_words(game: Game, change: tree.Tree) -> Iterator[str]:
     """How the words that a text puts into another rule will be read."""
+    rule = game.state.rules[change[1]]
     if not amending.would_be_enforced(game, change):
-        return [f"Rule {change[1]} is not enforced from its text, so the new words are left to people."]
-    if any(map(sentences.NEW_TEXT.fullmatch, split(change[2]))):
-        return ["The new words themselves reword a rule."]
-    return [
-        f"Enforced: {' '.join(each['says'])}"
-        if each["clauses"] is not None
-        else f'Left to people: "{shortened(each["text"], 80)}" {each["why"]}'.strip()
-        for each in read(game, change[2])["sentences"][:10]
-    ]
+        yield f"{rule} is not enforced from its text, so the new words are left to people."
+    elif not any(map(sentences.NEW_TEXT.fullmatch, split(change[2]))):
+        for each in (reading := read(game, change[2]))["sentences"][:10]:
+            left = f'Left to people: "{shortened(each["text"], 80)}" {each.get("why", "")}'.strip()
+            yield left if each["clauses"] is None else f"Enforced: {' '.join(each['says'])}"
+        if change[0] == "amend" and rule.mechanic and not game.ruleset.numbers_govern:
+            ends = amending.replaces_its_mechanic(game, rule, reading)
+            yield f"What the server did under the old words {'ends' if ends else 'goes on, until the rule is repealed'}."
 
 
 def has_anything_to_read(game: Game, text: str) -> bool:

@@ -47,7 +47,10 @@ def number_above(lines: list[Line]) -> str:
     """The proposal or question that these lines end by naming, as a quoted "> P7: Hats" or a heading does."""
     written = list(dropwhile(lambda line: not line.text.strip("> "), reversed(lines)))
     block = takewhile(lambda line: line.text.strip("> ") and line.voice is written[0].voice, written)
-    found = {re.match(r"(?i)[> ]*(?:(?:proposal |p)+(\d{1,9})\b(?! is)|(\d{1,9})[.)] )", line.text) for line in block}
+    found = {
+        re.match(r"(?i)[> ]*(?:(?:proposal |p)+(\d{1,9})\b(?! is)|(?:vote )?(\d{1,9})[.):] )", line.text)
+        for line in block
+    }
     numbers = {f"P{each[1]}" if each[1] else each[2] for each in found if each}
     return numbers.pop() if len(numbers) == 1 else ""
 

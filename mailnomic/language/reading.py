@@ -150,7 +150,8 @@ class Reading:
             return Step([line])
         if meant is None:
             return None if self._begin_a_paragraph(line) else self._chat(line)
-        if framing.is_prose(meant, line.text) and self._begin_a_paragraph(line):
+        hails = re.match(r"(?i)point of order, ", line.text) and submitting.EXCLAIMED.match(line.text)
+        if (hails or framing.is_prose(meant, line.text)) and self._begin_a_paragraph(line):
             return None
         if doubt := self._doubt_about(line, meant):
             return self._doubted(line, meant, doubt)

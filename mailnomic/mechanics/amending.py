@@ -3,6 +3,7 @@
 A change is a list that begins with its sort and the rule's number, as `english/tree.py` describes.
 """
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -111,6 +112,17 @@ def would_be_enforced(game: Game, change: Change) -> bool:
     return bool(enforcing.reading_of(game, rule) or (is_wanted and not law.provisions_of(game, rule, SCRIPT)))
 
 
+def replaces_its_mechanic(game: Game, rule: Rule, reading: enforcing.Reading) -> bool:
+    """Wholly new words that are all read end what was built in, unless they speak of it or play needs it."""
+    if not rule.mechanic or not all(each["clauses"] is not None for each in reading["sentences"]):
+        return False
+    mechanic, said = enforcing.mechanic_of(game, rule), json.dumps([each["clauses"] for each in reading["sentences"]])
+    own = [*(each.name for each in mechanic.deeds), *(each.name for each in mechanic.settings)]
+    return not (
+        mechanic.essential or mechanic.needed or '"price"' in said or any(json.dumps(name) in said for name in own)
+    )
+
+
 def _with_setting(game: Game, rule: Rule, name: str, value: Any) -> str:
     return fill_in(rule.wording, lambda each: value if each == name else game.rulebook.value_named(each))
 
@@ -142,6 +154,13 @@ def carry_out(game: Game, change: Change, since: int) -> None:
         rule.amendments = [*rule.amendments, {"by": since, **words}]
         law.reprint(game, f"P{since}" if since else "Proclamation")
         enforcing.read_afresh(game, rule, since, approved=is_all_new)
+        if (
+            sort == "amend"
+            and (new := enforcing.reading_of(game, rule))
+            and replaces_its_mechanic(game, rule, new.value)
+        ):
+            enforcing.end_mechanic(game, rule, since)
+            law.tidy(game, f"amending {rule}")
     news = f"is now {'immutable' if rule.immutable else 'mutable'}" if sort == "transmute" else "is amended"
     game.note("law", f'{rule}, "{rule.title}", {news}.', number=rule.id)
     game.announce(Amended(rule, game.state.submissions.get(since), sort))

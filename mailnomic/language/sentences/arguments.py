@@ -39,6 +39,9 @@ _TIDYINGS = [
         (r"^(?:over|back) (?!(?:p ?\d|my |that |proposal ))| (?:over|back)(?= to | \d| an? )", " "),
         (r" from me\b", ""),
         (r"\bunto\b", "to"),
+        (r"\b(?:our|my) (?:\w+ )?(?:subject|servant) (?=(?-i:[A-Z]))", ""),
+        (r"\bproposals (?=\d+,? (?:and )?\d)", ""),
+        (r'(?<=\w), (?="[^"]+"$)', " named "),
         (r", (?=with (?:an?|my|his|her|the) \w+$|changing \")", " "),
         (r"\b(all )(?:of )?(?:his|her|their|the) (?:money|cash|savings)\b", r"\1"),
         (r"^(\w+),? (?:and )?tak(?:es?|ing) ", r"\1 of "),
@@ -220,7 +223,7 @@ def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | No
     for length in range(min(len(lexemes), 9), 0, -1):
         said = " ".join(fold(each.meanings.get("QUOTED", each.key)) for each in lexemes[:length])
         found = re.fullmatch(
-            r"(?:(my|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about |called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
+            r"(?:(my|his|her|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about |called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
             said,
         )
         assert found
@@ -230,14 +233,17 @@ def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | No
         meant = context.topic or context.proposal
         if not title and meant and (owner in ("this", "it") or (owner in ("the", "that") and found[3])):
             return length, meant
+        is_bare = owner.endswith("'s") and length == len(lexemes)  # "Birch's is rejected"
         fitting = [it for it in undecided if _is_described(context, it, owner, title)]
-        if len(fitting) == 1 and (title or (found[3] in ("proposal", "rule") and owner not in ("", "that", "it"))):
+        if len(fitting) == 1 and (
+            title or is_bare or (found[3] in ("proposal", "rule") and owner not in ("", "that", "it"))
+        ):
             return length, fitting[0].id
     return None
 
 
 def _is_described(context: Context, it: Submission, owner: str, title: str) -> bool:
-    if owner == "my" and it.player.person != context.speaker.person:
+    if owner in ("my", "his", "her") and it.player.person != context.speaker.person:
         return False
     if owner.endswith("'s") and owner[:-3] not in (fold(it.player.name), fold(it.player.person.name)):
         return False

@@ -76,3 +76,9 @@ LEAD_UP = re.compile(
     r"(?i)(?:.*\b(?:so|then|now|therefore|anyway|but)|(?:to|in|as|for|with|by|on|having|out of|\w+ing)\b.*"
     r"|p\.?s|ok|okay|right|well|fine|oh|alright|yes|today|.*\b(?:record|note|known|announce|declare) that)\W*$"
 )
+
+# In what would be a verdict's comment, this may be a move of its own.
+A_DECISION = re.compile(
+    r"(?i)(?<!\bit )(?<!\bthis )\b(?:is|are) (?:hereby |also |now )?(?:accepted|rejected|ignored|closed)\b"
+    r"|\b(?:i|we) (?:hereby |also |now )*(?:accept|reject|ignore|close|award|fine)\b"
+)

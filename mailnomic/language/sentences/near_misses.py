@@ -9,6 +9,7 @@ from mailnomic.engine.acts import trial
 from mailnomic.engine.entities import Player
 from mailnomic.engine.errors import Refusal, Unclear
 from mailnomic.engine.referee import perform
+from mailnomic.engine.words import fold
 from mailnomic.language.lexicon import Lexeme
 from mailnomic.language.sentences import arguments, cues
 from mailnomic.language.sentences.context import Context, Meaning
@@ -118,6 +119,8 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
     actor = subject.meanings.get("OWN") if subject and subject is lexemes[0] else None
     givers = [own.meanings["OWN"] for mark, own in pairwise(lexemes) if mark.key == "from" and "OWN" in own.meanings]
     actor = actor or next(iter(givers), None)
+    if counts and (award := _from_its_nouns(context, "award", lexemes, None)):
+        return award.doubting(_DOUBT)
     said = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS")}
     found = [_from_its_nouns(context, verb, lexemes, actor) for verb in context.phrasebook.own_verbs]
     moves = [each for each in found if each and not each.moves[0].command.grave and _would_work(context, each, actor)]
@@ -179,8 +182,13 @@ def _wish_to_join(context: Context, sentence: str) -> Meaning | None:
 def _verdict(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
     """From whoever gives verdicts: one verb of judging in any form, and one proposal."""
     numbers = {each.meanings["SUBMISSION"] for each in lexemes if "SUBMISSION" in each.meanings}
+    numbers |= {
+        it.id for it in context.game.state.undecided["proposal"][:50] if f'"{fold(it.title)}"' in fold(sentence)
+    }
     numbers = numbers or set(filter(None, [context.topic or context.proposal]))
-    verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBING", "VERBED")} - {None}
+    verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS", "VERBING", "VERBED")} - {None}
+    if not verbs and re.search(r"(?i)\b(?:so be it|(?:be|become|is now) law)\b", sentence):
+        verbs = {"accept"}
     if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence):
         return None
     fits = (context.phrasebook.fit(context.game, context.speaker, f"{verb} P{min(numbers)}") for verb in verbs)

@@ -139,6 +139,8 @@ class Paragraph:
             )
         while self.sentences and not sentence.read(replace(self.context), self.sentences[0]):
             words.append(self.sentences.pop(0))
+            if cues.A_DECISION.search(words[-1]):
+                meaning.doubting("The words after it may be another decision, which could not be read.")
             if meaning.moves[-1].command.name == "accept" and _asks_for_a_change(words[-1]):
                 meaning.doubting("A change can't be read, so the verdict would be on the words as they stand.")
         if words[0] and len(words) > 1:

@@ -39,18 +39,26 @@ _BETWEEN = {
 }
 _BRACKETED = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _DECORATION = re.compile(r"(?<!\S)[:;]-?[()DPp](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]")
+_A_TOOL_FIRST = re.compile(
+    r"(?i)(?:using|with|wielding) (?:my|his|her|its|their|eir|an?|the) (?:\w+ )?(?P<kind>\w+), (?P<rest>[^,]+?)[.!]*"
+)
+_RECORD_THAT = re.compile(
+    r"(?i)^(?:(?:hi |dear )?\w+, )?(?:(?:please|kindly) (?:record|note)|let it be known|be it known|let the record show) that "
+)
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
 _ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|what|which|who|whose|how|over)\b")
 
 
 def read(context: Context, written: str) -> Meaning | None:
     """None if it is chat."""
-    plain = _DECORATION.sub("", written).translate(STRAIGHT_QUOTES)
+    plain = _RECORD_THAT.sub("", _DECORATION.sub("", written).translate(STRAIGHT_QUOTES))
     plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
     plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
+    if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
+        plain = f"{tool['rest']} with {tool['kind']}"
     asides, sentence = " ".join(_BRACKETED.findall(plain)), _BRACKETED.sub("", plain).strip().rstrip(".!… ")
     lexemes = context.lex(sentence.rstrip("?!")) if sentence.count(" ") < MAX_WORDS else []
-    if not (_ASKS.search(sentence) or any(each.meanings.keys() & _MAY_MATTER for each in lexemes)):
+    if not (_ASKS.search(sentence) or context.topic or any(each.meanings.keys() & _MAY_MATTER for each in lexemes)):
         return None
     whole = _Sentence(context, sentence, written)
     for part in _parts(context, lexemes):

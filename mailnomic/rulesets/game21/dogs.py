@@ -52,6 +52,7 @@ RULE.deeds += [
         "show",
         verbs=("win a dog show", "own the dog that win the dog show"),
         nouns=("dog show",),
+        doer=("owner of the champion dog", "champion dog 's owner"),
         cause="prize",
         doers=lambda show: _owners(show.champions),
     )
