@@ -1,7 +1,7 @@
 """What a rule is handed: the state, the law and the dice, and the means to tell other rules what it does."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -214,14 +214,14 @@ class Game:
             raise
 
     @contextmanager
-    def timed(self) -> Iterator[None]:
+    def timed(self, clock: Callable[[], float] = time.monotonic) -> Iterator[None]:
         """What happens in here counts toward `rule_seconds`."""
-        outer, self._is_timing, began = self._is_timing, True, time.monotonic()
+        outer, self._is_timing, began = self._is_timing, True, clock()
         try:
             yield
         finally:
             self._is_timing = outer
-            self.rule_seconds += 0 if outer else time.monotonic() - began
+            self.rule_seconds += 0 if outer else clock() - began
 
     # Remembering
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from mailnomic.engine.entities import Rule
 from mailnomic.engine.errors import Unclear
 from mailnomic.engine.game import Game
 from mailnomic.engine.words import fold, one
@@ -14,7 +15,7 @@ from mailnomic.english.tree import Tree, all_of
 from mailnomic.english.vocabulary import Noun
 from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
-from mailnomic.mechanics import amending, lawmaking
+from mailnomic.mechanics import amending, enforcing, lawmaking
 
 _FAMILIES = ("counter_family", "currency_family", "item_family", "title_family", "named_family")
 
@@ -238,10 +239,13 @@ class Declarations:
 
     def _rule_entitled(self, title: str) -> int:
         wanted = fold(title.strip('"“”.'))
-        found = [rule.id for rule in self.game.state.rules.values() if rule.in_force and fold(rule.title) == wanted]
+        found = [rule.id for rule in self.game.state.rules.values() if rule.in_force and wanted in self._titles(rule)]
         if len(found) != 1:
             raise Unreadable(f'{len(found) or "No"} rules are entitled "{title}". Give its number.')
         return found[0]
+
+    def _titles(self, rule: Rule) -> list[str]:
+        return [fold(rule.title), *([fold(enforcing.mechanic_of(self.game, rule).known_as)] if rule.mechanic else [])]
 
 
 def checked_change(game: Game, change: Tree) -> Tree:

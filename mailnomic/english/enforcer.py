@@ -1,5 +1,6 @@
 """Rules in English, as the engine sees them. It sees to it that none can stall the game."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -30,7 +31,7 @@ class Enforcer:
     def read(self, game: Game, text: str) -> dict[str, Any]:
         if texts.has_anything_to_read(game, text):
             PARSER.prepare()  # which is slow the first time, and no fault of this mail's
-        with game.timed():
+        with game.timed(time.thread_time):  # so a busy machine refuses nothing
             return texts.read(game, text)
 
     def put_in_force(self, game: Game, reading: dict[str, Any], name: str) -> None:

@@ -10,7 +10,7 @@ from mailnomic.english.laws import FRAMES, Laws
 from mailnomic.english.phrases import COUNTS, PEOPLE
 from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, swapped, unreadable
 from mailnomic.english.statements import ACTS, RESULTS, do, merged
-from mailnomic.english.tree import OTHER, Tree, all_of, compare, negation
+from mailnomic.english.tree import OTHER, PLAYER, Tree, all_of, compare, negation
 from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
@@ -386,7 +386,11 @@ class Moves:
         noun = self.scope.noun(kind) if (kind := child(node, "kind")) else self.scope.earlier.kind
         if noun is None or self.scope.event:
             raise Unreadable
-        return [["cap", noun.name, count_in(child(node, *COUNTS)), all_of(self.scope.conditions)]]
+        most, condition = count_in(child(node, *COUNTS)), all_of(self.scope.conditions)
+        if not child(node, "excess_lost"):
+            return [["cap", noun.name, most, condition]]
+        over = compare("more_than", ["count", PLAYER, noun.name], most)  # so that a gift is not refused
+        return [["as_soon_as", all_of([condition, over]), [do(PLAYER, [["set", noun.name, most]])], None]]
 
     def limit_this(self, node: Node) -> list[Tree]:
         earlier, person = self.scope.earlier, child(node, *PEOPLE)

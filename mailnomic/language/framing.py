@@ -57,7 +57,7 @@ def number_above(lines: list[Line]) -> str:
 
 def between(above: str, line: str, below: str) -> str:
     """The doubt that its neighbours cast on a plain command. `above` is empty unless it is chat."""
-    if prose.is_unfinished(above) and not prose.is_a_list_item(line):
+    if prose.is_unfinished(above) and not (prose.is_a_list_item(line) or prose.is_a_list_item(above)):
         is_talk = prose.dangles(above) or cues.DENIAL.search(prose.sentences(above)[-1])
         if is_talk or line[:1].islower():
             return TALK if is_talk and prose.dangles(above) else "It reads as the end of the sentence above it."

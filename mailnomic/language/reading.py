@@ -117,7 +117,8 @@ class Reading:
             return True
         if opens_a_text and self.game.value(SENTENCES):
             return any(submitting.opening_in(self._context, each) for each in prose.sentences(tidy(line.text)))
-        return not slip.is_firm
+        has_a_bad_name = any("@" in word[1:] or len(word) > MAX_NAME for word in line.text.split()[:4])
+        return not (slip.is_firm or has_a_bad_name)
 
     def _slipped(self, line: Line, slip: Slip) -> Step | None:
         rest = []

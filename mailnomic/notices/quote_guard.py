@@ -7,10 +7,12 @@ from mailnomic.engine.commands import Speaker
 from mailnomic.engine.content import Block, Example, Quote
 from mailnomic.engine.game import Game
 from mailnomic.language.message import TIE
+from mailnomic.language.sentences.phrasebook import Phrasebook
 from mailnomic.language.spotting import is_a_command, may_act, may_be_a_command, may_hold_a_sentence
 
 MARK = "| "  # which the reader of mail takes for a quote mark
 SHORTEST_WRAP = 60
+_SENTENCE_START = re.compile(r"(?:^|(?<=\. ))([A-Z][a-z]+) (?=[a-zA-Z])")
 _OPENING = re.compile(r" (\W*(\w*)[^ :]*:?)")
 
 
@@ -24,9 +26,14 @@ def guard(game: Game, blocks: list[Block]) -> list[list[GuardedLine]]:
     ours = "\n".join(block.text for block in blocks if not isinstance(block, Quote | Example))
     suspect, moderator = may_be_a_command(game, ours), Speaker(game.moderator)
 
+    def tied_if_a_verb(found: re.Match[str]) -> str:
+        """As in the help: "Buy a Horse." would do it."""
+        return found[1] + (TIE if found[1].lower() in Phrasebook.of(game).verbs else " ")
+
     def guarded(line: str, always: bool) -> GuardedLine:
         line = line.replace(TIE, " ")
         marked = always or (suspect and is_a_command(game, moderator, line))
+        line = line if marked else _SENTENCE_START.sub(tied_if_a_verb, line)
         if not marked and may_hold_a_sentence(game, line):
             return GuardedLine(_unbreakable(game, line, 0), marked)
         return GuardedLine(

@@ -55,6 +55,8 @@ class Pages:
     def changed_by(self, changes: Changes) -> Iterator[Page]:
         """The most read come first, as making them all takes seconds in a large game."""
         yield from (Page(name, name, {}) for name in ("style.css", "seal.svg", "search.js") if changes.is_total)
+        if changes.is_total:  # the server answers at this path itself, so only a copy of the site shows it
+            yield Page("play/index.html", "play.html", {})
         yield from (self._front(), self._scores(changes))
         if changes.law:
             yield from self._law.pages(changes.days, self._remarks)

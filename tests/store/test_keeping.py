@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 
 from mailnomic.app import backups
 from mailnomic.app.service import GameService, GameViewer
@@ -29,7 +30,7 @@ def club(new_club, database_url):
 
 def sql(club, statement):
     with club.service.locked() as connection:
-        connection.exec_driver_sql(statement)
+        connection.execute(text(statement.replace(":", r"\:")))
 
 
 @pytest.mark.parametrize(

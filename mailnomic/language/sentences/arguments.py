@@ -46,7 +46,7 @@ _TIDYINGS = [
         (r"\b(all )(?:of )?(?:his|her|their|the) (?:money|cash|savings)\b", r"\1"),
         (r"^(\w+),? (?:and )?tak(?:es?|ing) ", r"\1 of "),
         (r"\bgame \d+\b", "game"),
-        (r"(?<=^me) (?:in)?to the game\b", ""),
+        (r"^(me(?: up| in)?) (?:to|into|for) (?:the )?game\b", r"\1"),
         (r'\bthe proposal (?:entitled|titled|called|named) (?=")', "proposal "),
         (r"\bthe (?:\w+ )?(?:unconscious|\w+ing|fallen|prone|\w+less|unfortunate|poor) (?=(?-i:[A-Z]))", ""),
         (r"\b(my \w+), ((?-i:[A-Z])\w+),(?= to )", r"\1 \2"),
@@ -307,6 +307,7 @@ def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Mea
     )
     is_unmarked = not (cues.ASIDE.match(text) or not re.match(r"[\w@/]", text)) or " named " in f" {text}"
     is_unmarked |= any("QUOTED" in each.meanings for each in aside) and meaning.moves[-1].command.name.startswith("buy")
+    is_unmarked |= meaning.moves[-1].command.name == "join" and bool(re.search(r"\b(?:as|with) \W?[A-Z]", text))
     if (
         is_unmarked
         or cues.REPEATED.search(text)

@@ -83,6 +83,8 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
         return None  # "I quit smoking"
     if re.match(r"(?i)(?:is|was|would|will|costs?|seems?|means?|makes?|does|can|sounds)\b", meaning.aside):
         return None  # "Buying a Hat is a waste"
+    if joins and mood == "progressive" and not re.search(r"(?i)\b(?:i|we|join\w*)\b", sentence):
+        return None  # "Playing"
     if mood == "following" or not (move.is_permitted or (mood == "present" and is_own_verb)):
         return None
     if mood == "asking" or sentence.endswith("?"):
@@ -182,7 +184,8 @@ def _ordered(context: Context, words: str, sentence: str) -> Meaning | None:
 
 def _enquiry(context: Context, body: Node, sentence: str) -> Meaning | None:
     asks = re.search(
-        r"(?i)\b(?:please|pls|what'?s?|which|send|show|remind|tell|list|how'?s?|who|like|see|need|have|get)\b", sentence
+        r"(?i)\b(?:please|pls|what'?s?|which|send|show|remind|tell|list|how'?s?|who|like|see|need|have|get|request)\b",
+        sentence,
     )
     moves = []
     for topic in (each for each in body.children if isinstance(each, Node) and each.name in _ENQUIRIES):

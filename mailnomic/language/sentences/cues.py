@@ -69,7 +69,7 @@ ASIDE = re.compile(
     r"(?i)[,;:(\[–—-]|(?:for|because|cos|as|since|so|to|in|by|who|whom|which|and|with|without|from|on|over|at|out of|just"
     r"|i|that|before|while|until|via|like|off|after"
     r"|please|pls|thanks|thank you|ta|cheers|now|today|again|too|also|then|right (?:now|away)|here|first|anyway|lol|haha"
-    r"|this (?:time|turn)|under|per|if|unless|provided|\w+ly|\w+ing)\b"
+    r"|this (?:time|turn|day)|under|per|if|unless|provided|\w+ly|\w+ing)\b"
 )
 # How words may begin that lead up to "I" with no comma.
 LEAD_UP = re.compile(

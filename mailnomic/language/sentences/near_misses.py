@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from mailnomic.engine.acts import trial
@@ -24,10 +25,10 @@ _NOT_A_DEED = re.compile(
     r"(?i)\b(?:was|were|had|did|been|yesterday|ago|want|wish|hope|think|thought|love|hate|why|how)\b|'ve|'d\b"
 )
 _A_REQUEST = re.compile(
-    r"(?i)\b(?:please|pls|plz|(?:could|can|would|will) (?:you|someone)|(?:could|can|may) (?:i|we) (?:have|get|see))\b"
+    r"(?i)\b(?:please|pls|plz|kindly|(?:could|can|would|will) (?:you|someone)|(?:could|can|may) (?:i|we) (?:have|get|see))\b"
 )
 _AN_OFFER = re.compile(
-    r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
+    r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz|kindly)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
 )
 _A_STATE = re.compile(
     r"(?i)\b(?:am|is|are|has|have|owes?|owns?|needs?|wants?|likes?|thinks?|reckon|bet|see|know|miss|prefers?|agree|costs?|seems?"
@@ -57,6 +58,12 @@ def read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | No
         return verdicts
     if not cues.DENIAL.search(sentence) and (wish := _wish_to_join(context, sentence)):
         return wish
+    if (
+        re.search(r"(?i)\b(?:the day|day \d+) (?:is|has) (?:now |hereby )?(?:ended|over|closed)\W*$", sentence)
+        and not is_talk
+    ):
+        move = context.phrasebook.fit(context.game, context.speaker, "close day")
+        return Meaning([move], doubt=_DOUBT) if move and move.is_permitted else None
     if is_talk or (sentence.endswith("?") and not _A_REQUEST.search(sentence)):
         return None
     for verb, word, actor in _verbs(context, lexemes, sentence):
@@ -101,6 +108,8 @@ def _from_its_nouns(context: Context, verb: str, lexemes: list[Lexeme], actor: P
         context, [each for each in lexemes if not actor or each.meanings.get("OWN") != actor]
     ):
         found.setdefault(piece.sort, set()).update([piece.text] * (piece.sort not in ("", "number")))
+    if not found.get("player") and len(context.named) == 1 and found.get("goods") and verb != "buy":
+        found["player"] = {context.named[0].name}  # "Happy birthday, Cedar! Have 3 Florins."
     nouns = {sort: texts.pop() for sort, texts in found.items() if len(texts) == 1}
     if any(len(texts) for texts in found.values()):
         return None
@@ -119,6 +128,8 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
     actor = subject.meanings.get("OWN") if subject and subject is lexemes[0] else None
     givers = [own.meanings["OWN"] for mark, own in pairwise(lexemes) if mark.key == "from" and "OWN" in own.meanings]
     actor = actor or next(iter(givers), None)
+    if _A_REQUEST.search(sentence) and (purchase := _for_ones_own(context, lexemes, sentence)):
+        return purchase
     if counts and (award := _from_its_nouns(context, "award", lexemes, None)):
         return award.doubting(_DOUBT)
     said = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS")}
@@ -133,6 +144,16 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
         return None
     best.actor = actor
     return best.doubting(_DOUBT)
+
+
+def _for_ones_own(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
+    """One thing and one of the sender's players, as at a counter: "a Horse for Cedar, please"."""
+    own, kinds = ({each.meanings[name] for each in lexemes if name in each.meanings} for name in ("PLAYER", "KIND"))
+    name = re.search(r"\b(?:called|named) [A-Z]\w+", sentence)
+    if len(own) != 1 or len(kinds) != 1 or (actor := own.pop()).person != context.speaker.person:
+        return None
+    meaning = arguments.fit(context, "buy", f"{kinds.pop().name} {name[0] if name else ''}")
+    return replace(meaning, actor=actor).doubting(_DOUBT) if meaning and _is_a_move(meaning) else None
 
 
 def _shared(meaning: Meaning, words: set[str | None]) -> tuple[bool, bool]:
@@ -170,7 +191,7 @@ def _yes_or_no(context: Context, sentence: str) -> Meaning | None:
 
 def _wish_to_join(context: Context, sentence: str) -> Meaning | None:
     person = context.speaker.person
-    wishes = re.search(r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register)\b", sentence)
+    wishes = re.search(r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register)\b|\bjoins the game", sentence)
     move = (
         context.phrasebook.fit(context.game, context.speaker, "join")
         if wishes and not (person and person.joined)
@@ -187,9 +208,9 @@ def _verdict(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning 
     }
     numbers = numbers or set(filter(None, [context.topic or context.proposal]))
     verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS", "VERBING", "VERBED")} - {None}
-    if not verbs and re.search(r"(?i)\b(?:so be it|(?:be|become|is now) law)\b", sentence):
+    if not verbs - {"have", "get"} and re.search(r"(?i)\b(?:so be it|(?:be|become|is now) law|in it goes)\b", sentence):
         verbs = {"accept"}
-    if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence):
+    if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence.partition(",")[0]):
         return None
     fits = (context.phrasebook.fit(context.game, context.speaker, f"{verb} P{min(numbers)}") for verb in verbs)
     moves = {each.line: each for each in fits if each and each.is_permitted and last_text(each.command) == "comment"}

@@ -21,17 +21,19 @@ from mailnomic.language.steps import Step
 
 _A_NAME_FOLLOWS = re.compile(
     r"(?i)(?:(?:i|we)(?:['’]ll| will| shall| hereby)? |please |let['’]s )?(?:name|call|christen) (?:it|him|her)\b"
-    r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she)(?:['’]s| is| shall be| will be) (?:called|named)"
+    r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she|the \w+)(?:['’]s| is| shall be| will be) (?:called|named)"
 )
+_MAY_BE_A_NAME = re.compile(r"^(?!.*\b(?:propos|buy|rule))(?=.*\b(?:called|named|names? (?:is|are|will be)) \W?[A-Z])")
 _AND_A_TEXT = re.compile(
     r"(?i)^(I \w[^:]{0,200}?),? (?:and|then) (?:then |instead )?(?:I )?(?=(?:hereby )?(?:propose|submit)\b)"
 )
 _ANSWER = re.compile(
     r"(?i)(?:(?P<plainly>(?:in |my )?(?:answer(?:ing)?|reply|response|ruling)(?: to| on)?|i answer)|on|re|regarding) (?:\w+['’]s |the |your )?"
-    r"(?:point(?: of order)?(?: (?=\d))?|p(?=\d))(?P<number>\d{1,9})?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that )?"
+    r"(?:point(?: of order)?(?: (?=\d))?|p(?=\d))(?P<number>\d{1,9})?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that |my (?:ruling|answer) is(?: that|:) )?"
 )
 _PLAYERS_FOLLOW = re.compile(
-    r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players|my (?:two )?players(?:['’] names)? (?:are|will be|shall be|can be)"
+    r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players|(?:i(?:['’]d| would) like |i want )?my (?:two )?players(?:['’] names)?"
+    r" (?:are|will be|shall be|can be|should be|to be)"
     r"(?: called| named)?):? (.+?)\W*$"
 )
 
@@ -112,6 +114,8 @@ class Paragraph:
     def _doubt_from_around(self, earlier: str) -> str:
         if found := cues.SUPPOSING.search(earlier) or cues.PLANNING.search(earlier[-120:]):
             return f'It follows the word "{found[0]}", so it may be only a plan or an example.'
+        if self.sentences and _MAY_BE_A_NAME.search(self.sentences[0]):
+            return "The next sentence may give a name, which could not be read."
         if found := cues.RETRACTION.search(
             " ".join([*self.sentences, self.source.later_words()]).translate(STRAIGHT_QUOTES)
         ):

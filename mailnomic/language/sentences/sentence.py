@@ -43,19 +43,16 @@ _A_TOOL_FIRST = re.compile(
     r"(?i)(?:using|with|wielding) (?:my|his|her|its|their|eir|an?|the) (?:\w+ )?(?P<kind>\w+), (?P<rest>[^,]+?)[.!]*"
 )
 _RECORD_THAT = re.compile(
-    r"(?i)^(?:(?:hi |dear )?\w+, )?(?:(?:please|kindly) (?:record|note)|let it be known|be it known|let the record show) that "
+    r"(?i)^(?:[\w ]{1,30}, )?(?:(?:please|kindly) (?:record|note)|let it be known|be it known|let the record show"
+    r"|i (?:hereby )?(?:announce|notify \w+(?: \w+)?)) that "
 )
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
-_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|what|which|who|whose|how|over)\b")
+_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|what|which|who|whose|how|over)\b")
 
 
 def read(context: Context, written: str) -> Meaning | None:
     """None if it is chat."""
-    plain = _RECORD_THAT.sub("", _DECORATION.sub("", written).translate(STRAIGHT_QUOTES))
-    plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
-    plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
-    if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
-        plain = f"{tool['rest']} with {tool['kind']}"
+    plain = _plain(context, written)
     asides, sentence = " ".join(_BRACKETED.findall(plain)), _BRACKETED.sub("", plain).strip().rstrip(".!… ")
     lexemes = context.lex(sentence.rstrip("?!")) if sentence.count(" ") < MAX_WORDS else []
     if not (_ASKS.search(sentence) or context.topic or any(each.meanings.keys() & _MAY_MATTER for each in lexemes)):
@@ -66,6 +63,24 @@ def read(context: Context, written: str) -> Meaning | None:
     meaning = whole.meaning(asides)
     is_no_move = meaning is None or (meaning.slip and not (meaning.moves or meaning.slip.offer))
     return (near_misses.read(context, lexemes, sentence) if is_no_move else None) or meaning
+
+
+def _plain(context: Context, written: str) -> str:
+    """Without its flourishes, and with its parts in their usual order."""
+    plain = _RECORD_THAT.sub("", _DECORATION.sub("", written).translate(STRAIGHT_QUOTES))
+    plain = re.sub(
+        r"(?i)^(?:(?:oh|ugh|ah|ok|right),? (?:and )?|(?:and )?with that,? )(?!sure|right)|,? (?:nearly|almost) forgot\b",
+        "",
+        plain,
+    )
+    plain = re.sub(
+        r"^(\w+), \w+ing [^,]{1,60}, (?=\w+(?:ly \w+)?s )", r"\1 ", plain
+    )  # "Ash, sensing the mood, withdraws"
+    plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
+    plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
+    if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
+        plain = f"{tool['rest']} with {tool['kind']}"
+    return plain
 
 
 def _unconjugated(context: Context, words: str) -> str:
@@ -235,7 +250,7 @@ class _Sentence:
         return NOT_NOW if re.match(r"(?i)\W*(?:\w+ )?(?:says?|said|writes|wrote)\b", after) and not judges else ""
 
     def _leaves_a_move_unread(self, after: str) -> bool:
-        found = re.search(r"(?i)\bthen (?:i )?\w+ (.*)", _without_reasons(after))
+        found = re.search(r"(?i)\bthen (?:i )?\w+ (.*)", after)
         return bool(found) and any(
             each.meanings.keys() & {"KIND", "PLAYER"} for each in self.context.lex(found[1] if found else "")
         )

@@ -65,7 +65,7 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
 def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, said: str) -> Opening | None:
     """Words that the grammar lacks, which lead up to a text all the same. It is asked about."""
     brings = re.search(
-        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|raise|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
+        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|add|raise|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
         head,
     )
     named = [
