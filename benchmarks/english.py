@@ -71,7 +71,8 @@ def measure(cases):
     faults = sorted(f"{verdict}: {case['text']} => {detail}" for case, verdict, detail in judged if verdict != ENFORCED)
     return [
         *faults,
-        f"Of {len(cases)} rules, {counts[MISREAD]} were misread, and {counts[ENFORCED] / len(cases):.0%} enforced as written.",
+        f"Of {len(cases)} rules, {counts[MISREAD]} were misread, and "
+        f"{counts[ENFORCED] / len(cases):.0%} enforced as written.",
     ]
 
 

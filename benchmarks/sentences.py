@@ -90,7 +90,8 @@ def measure(cases):
     wrong, asked = sum(each[1] == WRONG for each in judged), sum("unclear" in Receipt(each).result for each in talk)
     return [
         *sorted(faults),
-        f"{wrong} of {len(cases)} acted wrongly. Of {moves.total()} moves, {moves[RIGHT] / moves.total():.0%} worked at "
+        f"{wrong} of {len(cases)} acted wrongly. Of {moves.total()} moves, "
+        f"{moves[RIGHT] / moves.total():.0%} worked at "
         f"once and {(moves[RIGHT] + moves[AFTER_A_YES]) / moves.total():.0%} after a yes. "
         f"Of {len(talk)} that were only talk, {asked} got a question.",
     ]

@@ -1,4 +1,4 @@
-"""The next game. It is written in the same journal as the last, so nothing is lost, and it begins whole or not at all."""
+"""The next game. It shares the last one's journal, so nothing is lost, and it begins whole or not at all."""
 
 from collections.abc import Sequence
 

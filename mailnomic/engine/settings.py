@@ -34,7 +34,7 @@ def shown(value: object) -> str:
     return (", ".join(value) or "none") if isinstance(value, list) else str(value)
 
 
-_BLANK = re.compile(r"\{([\w.]+)(?::(\w+)|\?([^|{}]*)\|([^{}]*))?\}")
+_BLANK = re.compile(r"\{([\w.]+)(?::(\w[\w ]*)|\?([^|{}]*)\|([^{}]*))?\}")
 
 
 def fill_in(wording: str, value_of: Callable[[str], Any]) -> str:

@@ -194,7 +194,9 @@ class Enforced:
                 f"{verb} [{'|'.join(dict.fromkeys([thing[1], plural(thing[1])])) if ' ' not in thing[1] else thing[1]}]"
             )
         if thing[0] == "trait":
-            return f"{verb} [to] <{re.sub(r'[^a-z]', '', fold(thing[1])) or 'place'}:{'|'.join(thing[2])}{'|' * (len(thing[2]) == 1)}{thing[2][0] * (len(thing[2]) == 1)}>"
+            name = re.sub(r"[^a-z]", "", fold(thing[1])) or "place"
+            choices = thing[2] if len(thing[2]) > 1 else thing[2] * 2  # or one word would be taken for a type's name
+            return f"{verb} [to] <{name}:{'|'.join(choices)}>"
         return f"{verb} [to|at|on|with|for] <other:player>"
 
     def move(self, rule: Evaluator, player: Player, args: dict[str, Any]) -> None:

@@ -229,7 +229,8 @@ class Laws:
             and not statements[0][1][1][0] == "of"
         ):
             raise Unreadable(
-                'It may be meant once or from now on. Begin with "Any player who", or with "When this rule takes effect".'
+                'It may be meant once or from now on. Begin with "Any player '
+                'who", or with "When this rule takes effect".'
             )
         if not event and (condition or scope.earlier.event):
             raise Unreadable('It does not say when. Begin with "When this rule takes effect", "At dawn" or "Whenever".')

@@ -18,7 +18,8 @@ _EMPTY |= {"duly", "forthwith", "currently", "simply", "additionally", "official
 _EMPTY |= {"already", "henceforth", "thereafter"}
 _EMPTY |= {"simultaneously", "by announcement", "thereupon", "straight away", "right away", "without delay"}
 _PAIRS = re.compile(
-    r"(?i)(?:he (?:or|/) she|s / he|\( s \) he|him (?:or|/) her|his (?:or|/) her|by announcement|(?:straight|right) away|without delay)\b"
+    r"(?i)(?:he (?:or|/) she|s / he|\( s \) he|him (?:or|/) her|his (?:or|/) her"
+    r"|by announcement|(?:straight|right) away|without delay)\b"
 )
 _PADDING = re.compile(r"(?i)(?<=\bif) and only if\b|\b(?:is|are) to(?= be )|\"[^\"]*\"")
 _BROUGHT_ABOUT = {"knockout": "FALLING", "waking": "WAKING", "exaltation": "EXALTING"}
@@ -52,10 +53,10 @@ _SAME = {
     }.items()
     for form in forms.split()
 }
-_NEVER_A_NAME = {
-    *"a the each every all any no if when whenever at on in it its they their this that there player day proposal".split(),
-    *"rule dawn dusk be have may can must not only once for to of and or game everyone anyone someone nobody whoever".split(),
-}
+_NEVER_A_NAME = set(
+    """a the each every all any no if when whenever at on in it its they their this that there player day proposal rule
+    dawn dusk be have may can must not only once for to of and or game everyone anyone someone nobody whoever""".split()
+)
 _NEVER_A_NEW_VERB = _NEVER_A_NAME | {
     *"do gain lose pay spend receive get own hold become win never choose another by with".split()
 }
@@ -98,7 +99,8 @@ def _with_idioms_joined(words: list[Lexeme]) -> Iterator[Lexeme]:
 
 def plain_words(vocabulary: Vocabulary, sentence: str, known: set[str]) -> str:
     """For matching a setting's own sentences, whose words are `known`. Numbers are in figures."""
-    words = [word.key for word in lexicon.words_in(sentence.strip().rstrip(".!")) if word.key not in _EMPTY]
+    found = lexicon.words_in(sentence.strip().rstrip(".!").replace("-", " "))
+    words = [word.key for word in found if word.key not in _EMPTY]
     plain = (next((stem for stem in _forms(word) if stem in known), word) for word in words)
     return " ".join(str(lexicon.NUMBERS.get(word, word)) for word in plain)
 

@@ -19,7 +19,10 @@ _USES_UP = set(
     "eat drink use burn destroy sell smash sacrifice discard redeem consume trade cash return pawn scrap melt".split()
 )
 _MAKES = set(
-    "build make craft bake brew forge claim take collect catch construct create hire adopt grow pick mint draw mine harvest gather".split()
+    (
+        "build make craft bake brew forge claim take collect catch construct "
+        "create hire adopt grow pick mint draw mine harvest gather"
+    ).split()
 )
 _CONDITIONS = ("in_season", "supposing", "unless", "meanwhile", "lacking", "before_day", "after_day", "on_days")
 
@@ -200,7 +203,10 @@ class Moves:
 
     def _verb_before(self, move: Node) -> str:
         """The grammar keeps no keyword, so the verb of "may pay 2 Groats to remove a Demerit" is found in the text."""
-        verbs = "gain|receive|get|earn|collect|obtain|take|steal|become|wake|revive|remove|destroy|erase|clear|cancel|raise|increase|reduce|lower|decrease|knock|win|reset|set|double|give|pay|transfer"
+        verbs = (
+            "gain|receive|get|earn|collect|obtain|take|steal|become|wake|revive|remove|destroy|erase|clear|cancel"
+            "|raise|increase|reduce|lower|decrease|knock|win|reset|set|double|give|pay|transfer"
+        )
         found = re.findall(
             rf"(?i)\b(?:may|can|to)\W+(?:[^.]*?, )??({verbs})\b(?! (?:a fee|\w+ \w+ to))", self.scope.sentence
         )

@@ -98,7 +98,10 @@ class _Printer:
         return f"each player starts with {self._goods(amount, kind)}"
 
     def _trait(self, name: str, values: list[str], first: str, of_the_game: bool) -> str:
-        return f"{'the game' if of_the_game else 'each player'} has {one(name)}, which is {listed(values, 'or')}, and starts as {first}"
+        return (
+            f"{'the game' if of_the_game else 'each player'} has {one(name)}, which "
+            f"is {listed(values, 'or')}, and starts as {first}"
+        )
 
     def _total(self, name: str, first: int) -> str:
         return f"the game has a number called {name}, which starts at {first}"
@@ -200,7 +203,8 @@ class _Printer:
         return self._ban(name, condition, f" more than {often} {span}")
 
     def _cap(self, kind: str, most: int, condition: Tree | None) -> str:
-        return f"no player{f' who {self._predicate(condition)}' if condition else ''} may have more than {self._goods(most, kind)}"
+        who = f" who {self._predicate(condition)}" if condition else ""
+        return f"no player{who} may have more than {self._goods(most, kind)}"
 
     def _instead(
         self, way: str, kind: str, cause: str | None, condition: Tree | None, amount: Any, statements: list[Tree]
@@ -209,7 +213,10 @@ class _Printer:
         deeds = [deed.nouns[0] for deed in self.vocabulary.deeds.values() if deed.cause == cause and deed.nouns]
         why = "" if not cause else f" for buying {one(ware[1])}" if ware else f" for {_CAUSES.get(cause) or deeds[0]}"
         rate = self._statements(statements) if statements else f"that player {verb}s {self._rate(amount, kind)}"
-        return f"whenever a player would {verb} {self._many(kind)}{why}{f' and {self._condition(condition)}' if condition else ''}, {rate} instead"
+        return (
+            f"whenever a player would {verb} "
+            f"{self._many(kind)}{why}{f' and {self._condition(condition)}' if condition else ''}, {rate} instead"
+        )
 
     def _rate(self, amount: Any, kind: str) -> str:
         if type(amount) is int:
@@ -445,7 +452,9 @@ class _Printer:
             return "is unconscious" if denied else "is conscious"
         if sort == "siblings":
             return f"{be} owned by the same person"
-        return f"{be} {terms[2] if sort == 'is' else self._who(terms[1]) if sort == 'same' else terms[2] + chr(39) + 's player'}"
+        if sort == "same":
+            return f"{be} {self._who(terms[1])}"
+        return f"{be} {terms[2]}'s player" if sort == "of" else f"{be} {terms[2]}"
 
     def _comparison(self, have: str, test: str, left: Tree, right: Any) -> str:
         kind = left[2]

@@ -27,10 +27,13 @@ _ABOUT_A_KIND = ("opens", "qualified", "never_negative", "changes_hands", "stays
 _STANDING = (*tree.DECLARATIONS, "ban", "limit", "cap")
 _OPENS_A_FRAME = re.compile(r"(?i)\b(?:if|when|whenever|while|unless|once|only|at|on|before|after|until|then)\b")
 NEW_TEXT = re.compile(
-    r"(?is)\s*(?:(?:amend|change|replace|reword) rule (?P<a>\d{1,9})(?: \([^()]*\))?,? (?:(?:so as )?to (?:read|say)|so that it reads|with)"
+    r"(?is)\s*(?:(?:amend|change|replace"
+    r"|reword) rule (?P<a>\d{1,9})(?: \([^()]*\))?,? (?:(?:so as )?to (?:read|say)|so that it reads|with)"
     r"|rule (?P<b>\d{1,9}) is (?:hereby )?(?:amended|changed) to read"
-    r"|(?:add|append) (?:(?:the following|this)(?: sentence| paragraph| text| words| clause)? )?(?:to|at) (?:the end of )?rule (?P<c>\d{1,9})"
-    r"|amend rule (?P<d>\d{1,9}) by (?:adding|appending))(?:,? (?:as follows|the following(?: text| sentence| paragraph| words)?|in full))?(?::\s*|\s+(?=[\"“]))(?P<text>\S.*)"
+    r"|(?:add|append) (?:(?:the following|this)(?: sentence| paragraph| text| words"
+    r"| clause)? )?(?:to|at) (?:the end of )?rule (?P<c>\d{1,9})"
+    r"|amend rule (?P<d>\d{1,9}) by (?:adding|appending))(?:,? (?:as follows|the following(?: text"
+    r"| sentence| paragraph| words)?|in full))?(?::\s*|\s+(?=[\"“]))(?P<text>\S.*)"
 )
 
 
@@ -127,7 +130,7 @@ def _new_text(game: Game, sentence: str) -> Tree | None:
 
 def _setting(vocabulary: Vocabulary, sentence: str) -> Tree | None:
     for setting in vocabulary.game.rulebook.settings.values():
-        known = {word for pattern in setting.says for word in re.findall(r"[a-z]+", pattern)}
+        known = {word for pattern in setting.says for word in re.findall(r"[a-z]+", pattern.partition(" => ")[0])}
         words = lexing.plain_words(vocabulary, sentence, known) if known else ""
         for pattern in setting.says:
             pattern, _, fixed = pattern.partition(" => ")

@@ -17,19 +17,23 @@ from mailnomic.mechanics import amending
 WORDS_PER_TEXT = 300  # in sentences that look mechanical, so that no text takes long to read
 _MARKER = re.compile(r"\s*(?:[-*•–]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])\s+")
 _REFERS_BACK = re.compile(
-    r"(?i)\b(?:this|these|those|such|above|aforementioned|foregoing|preceding|said|doing so|the same|except\w*|exempt\w*|unless|however"
-    r"|only|instead|otherwise|but|not|no|never|nobody|nothing|none|neither|cannot|\w+n['’]t|excluded?|limit\w*|at most|maximum|provided|until|expires?)\b"
+    r"(?i)\b(?:this|these|those|such|above|aforementioned|foregoing|preceding"
+    r"|said|doing so|the same|except\w*|exempt\w*|unless|however"
+    r"|only|instead|otherwise|but|not|no|never|nobody|nothing|none|neither|cannot"
+    r"|\w+n['’]t|excluded?|limit\w*|at most|maximum|provided|until|expires?)\b"
     r"|^(?:they|it|its|their|he|she|e|that|then|if so)\b"
 )
 _LEADS_ON = re.compile(
-    r"(?i):\s*$|\b(?:following|below|as follows|next sentence|this rule (?:only|applies|does not|takes effect|has no))\b"
+    r"(?i):\s*$|\b(?:following|below|as follows|next sentence"
+    r"|this rule (?:only|applies|does not|takes effect|has no))\b"
 )
 _MECHANICAL = re.compile(
     r"(?i)\d|\b(?:gains?|loses?|pays?|receives?|earns?|gets?|costs?|may|can|cannot|wins?|whenever|dawn|dusk|counters?|currency|items?|titles?"
     r"|repeal\w*|ignored|rejected|accepted|ha(?:s|ve)|owns?|becomes?|starts?|exempt|apply|tie|otherwise|must|sells?|create|shall|forbidden)\b"
 )
 _WORTH_TRYING = re.compile(
-    r"(?i)\b(?:players?|everyone|everybody|anyone|nobody|proposals?|rule|day|is an?|are|there|roll|price|votes?|quorum)\b"
+    r"(?i)\b(?:players?|everyone|everybody|anyone|nobody|proposals?|rule"
+    r"|day|is an?|are|there|roll|price|votes?|quorum)\b"
 )
 
 
@@ -68,9 +72,11 @@ def _new_words(game: Game, change: tree.Tree) -> Iterator[str]:
         for each in (reading := read(game, change[2]))["sentences"][:10]:
             left = f'Left to people: "{shortened(each["text"], 80)}" {each.get("why", "")}'.strip()
             yield left if each["clauses"] is None else f"Enforced: {' '.join(each['says'])}"
-        if change[0] == "amend" and rule.mechanic and not game.ruleset.numbers_govern:
+        if change[0] == "amend" and rule.mechanic and not game.ruleset.has_immutable_rules:
             ends = amending.replaces_its_mechanic(game, rule, reading)
-            yield f"What the server did under the old words {'ends' if ends else 'goes on, until the rule is repealed'}."
+            yield (
+                f"What the server did under the old words {'ends' if ends else 'goes on, until the rule is repealed'}."
+            )
 
 
 def has_anything_to_read(game: Game, text: str) -> bool:
@@ -101,7 +107,7 @@ class _Reader:
         self.vocabulary = Vocabulary(game) if len(barred) < len(texts) else None
         self.meanings: dict[int, Meaning] = {}
         self.faults: dict[int, NotRead] = {}
-        # A sentence may use a name that a later one declares. One that nothing declares is made up only as a last resort.
+        # A sentence may use a name that a later one declares, so a name is made up only as a last resort.
         while self._pass(may_invent=False) or self._pass(may_invent=True):
             pass
 

@@ -95,7 +95,7 @@ class Vocabulary:
         return self.words.get(fold(name), {}).get("KIND")
 
     def with_move(self, name: str, has_a_target: bool) -> "Vocabulary":
-        """For the rest of the sentence that makes the move. The reading may yet be given up, so this one is not changed."""
+        """A copy, for the rest of the sentence that makes the move, as that reading may yet be given up."""
         other = copy.copy(self)
         other.deeds = self.deeds | {name: Deed(name, command=name, done_to=("target",) * has_a_target)}
         return other

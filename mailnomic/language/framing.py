@@ -12,11 +12,13 @@ from mailnomic.language.tokens import tidy
 
 TALK = "talk"  # in place of a doubt, where there is none that it is no move
 _OWN_MOVES = re.compile(
-    r"(?i)\b(?:my (?:\w+ )?(?:moves?|orders?|actions?|commands?|verdicts?|votes?)|as follows|the following|i(?: would|'d) like"
+    r"(?i)\b(?:my (?:\w+ )?(?:moves?|orders?|actions?|commands?|verdicts?"
+    r"|votes?)|as follows|the following|i(?: would|'d) like"
     r"|(?:could|would) you|try(?:ing)? again)\b"
 )
 OWN_LIST = re.compile(
-    r"(?i)(?:(.{1,40})['’]s (?:votes?|moves?|orders?|actions?)|(?:votes?|moves?|orders?|actions?) (?:for|from|by) (.{1,40})):"
+    r"(?i)(?:(.{1,40})['’]s (?:votes?|moves?|orders?|actions?)|(?:votes?"
+    r"|moves?|orders?|actions?) (?:for|from|by) (.{1,40})):"
 )
 _CONDITION = re.compile(r"(?i)(?:^|[,.] )\W*(?:if|unless|when|once|provided|should|in case|otherwise|or)\b")
 _GOES_ON = re.compile(r"(?:if|unless|provided|or|but only|when|is|was|would|means|tomorrow)\b")

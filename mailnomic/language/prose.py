@@ -14,7 +14,8 @@ _SENTENCE_END = re.compile(
 _GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear|good \w+|greetings|o|ok|okay|right)\b[^,]{0,40},?")
 _DANGLING = re.compile(
     r"(?i)(?<![\w'’])(?:to|not|never|will|would|could|should|might|may|must|shall|can|cannot|\w+n['’]t|\w+['’](?:ll|d)|or|if"
-    r"|whether|than|i|just|simply|ever|the|a|of|like|type|write|says?|said|(?:makes?|made|let|help|see|watch) (?:me|you|him|her|us|them)|(?:\S+ ){3}and)$"
+    r"|whether|than|i|just|simply|ever|the|a|of|like|type|write|says?|said|(?:makes?|made"
+    r"|let|help|see|watch) (?:me|you|him|her|us|them)|(?:\S+ ){3}and)$"
 )
 _VALEDICTION = re.compile(r"(?i)(?:\w+ ){0,2}(?:best|regards|wishes|cheers|thanks|yours|love|sincerely)[,.!]?")
 

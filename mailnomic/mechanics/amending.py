@@ -101,7 +101,7 @@ def _new_text(rule: Rule, change: Change) -> str:
 
 
 def _leaves_only_new_words(rule: Rule, change: Change) -> bool:
-    """Whoever enforces such a change has seen how all the rule's words are read. Other words need their own approval."""
+    """Whoever enforces such a change has seen how all the rule's words are read."""
     return bool(change[0] == "amend" or (change[0] == "append" and not enforcing.own_words(rule)))
 
 

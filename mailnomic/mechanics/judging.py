@@ -49,7 +49,7 @@ VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False, "listed_if"
     **VERDICT,
 )
 def accept(game: Game, moderator: Person, proposal: Submission, old: str = "", new: str = "", **terms: Any) -> Answer:
-    """Accept a proposal: as a new rule, which the server may enforce; as a change to an old one; or with words changed."""
+    """Accept a proposal: as a new rule, enforced if you say so; as a change to an old one; or with words changed."""
     if old:
         terms |= _changed(game, proposal, old, new)
     return _accept(game, proposal, terms)

@@ -24,7 +24,7 @@ DAYS = RULE.setting(
     most=365,
     says=(
         "(?:a|each|every) turn (?:with no proposal )?(?:now )?(?:last|lapse after|end after) # day",
-        "(?:a|each|every) player (?:has|have) # day to (?:take their turn|propose|make a proposal)",
+        "(?:a|each|every) player have # day to (?:take their turn|propose|make a proposal)",
     ),
 )
 

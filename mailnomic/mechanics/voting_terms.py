@@ -17,27 +17,27 @@ _SHARES = {
     r"(?:at least )?(?:a )?(\d+) ?/ ?(\d+)(?: or more)?": "{0}/{1}",
 }
 for _word, _parts in {"third": 3, "quarter|fourth": 4, "fifth": 5}.items():
-    _SHARES[rf"(?:at least )?(?:a )?(\d+)(?: - | |-)(?:{_word})s?(?: or more)?"] = f"{{0}}/{_parts}"
-    _SHARES[rf"(?:more than|over) (\d+)(?: - | |-)(?:{_word})s?"] = f"more than {{0}}/{_parts}"
+    _SHARES[rf"(?:at least )?(?:a )?(\d+) (?:{_word})s?(?: or more)?"] = f"{{0}}/{_parts}"
+    _SHARES[rf"(?:more than|over) (\d+) (?:{_word})s?"] = f"more than {{0}}/{_parts}"
     _SHARES[f"(?:at least )?a (?:{_word})"] = f"1/{_parts}"
 _NOW = "(?:from now on ,? ?|henceforth ,? ?)?"
-_PROPOSAL = f"{_NOW}(?:a |each |every |all |any )?(?:proposal|rule change|rule-change)"
-_IS = "(?:now |shall |will )?(?:is|are|be)(?: now)?"
+_PROPOSAL = f"{_NOW}(?:a |each |every |all |any )?(?:proposal|rule change)"
+_IS = "(?:now |shall |will )?be(?: now)?"
 _ADOPTED = f"(?:{_IS} (?:adopt|accept|enact|pass|carry)|(?:now |shall |will )?(?:pass|carry))"
 _NEEDS = (
     f"(?:{_PROPOSAL} (?:{_ADOPTED}(?: only)? (?:if and only if|if|when|by|with|on)(?: (?:it|they) (?:get|receive|win))?"
     f"|(?:now |only )?(?:need|require)(?: only)?|{_IS} decide by)|adoption (?:now )?(?:need|require|take))"
 )
 _IN_FAVOUR = (
-    "(?: (?:is|are|vote) (?:for|in favour|in favor|yes)(?: of)?(?: it| them)?| (?:support|approve)(?: it| them)?"
+    "(?: (?:be|vote) (?:for|in favour|in favor|yes)(?: of)?(?: it| them)?| (?:support|approve)(?: it| them)?"
     "| in favour| in favor| to pass| to be (?:adopt|accept))?"
 )
 _PLAYERS = "(?:all )?(?:the )?(?:eligible )?(?:player|voter)"
-_CAST = "(?:all )?(?:the )?(?:vote(?: cast)?|ballot(?: cast)?|(?:those|player) (?:who|that) vote|those vote)"
+_CAST = "(?:all )?(?:the )?(?:vote(?: cast)?(?: on it)?|ballot(?: cast)?|(?:those|player) (?:who|that) vote|those vote)"
 _BASES = {f"(?: majority| vote)?(?: of {_PLAYERS})?": "players", f"(?: majority)? of {_CAST}": "votes cast"}
 _MORE_FOR = (
-    "(?:it (?:has|have|get|receive) |there are )?more (?:vote for(?: it)?|for vote|player vote for(?: it)?"
-    "|vote are for it) than (?:vote )?against(?: it| vote)?"
+    "(?:it (?:have|get|receive) |there be )?more (?:vote for(?: it)?|for vote|player vote for(?: it)?"
+    "|vote be for it) than (?:vote )?against(?: it| vote)?"
 )
 _QUORUM = f"{_NOW}(?:the |a )?quorum(?: for (?:a |each |every )?(?:vote|proposal))? {_IS}"
 _TOO_FEW = f"{_PROPOSAL} (?:fail|{_IS} (?:reject|defeat))"
@@ -75,7 +75,8 @@ QUORUM = RULE.setting(
     says=(
         f"{_QUORUM} #(?: player| vote| voter)?",
         f"{_PROPOSAL} (?:need|require) a quorum of #(?: player| vote| voter)?",
-        f"{_TOO_FEW} (?:unless at least|if fewer than|if less than) # (?:player vote(?: on it)?|vote are cast(?: on it)?)",
+        f"{_TOO_FEW} (?:unless at least|if fewer than|if less than) # "
+        "(?:player vote(?: on it)?|vote be cast(?: on it)?)",
         "at least # player must vote(?: on (?:a|each|every) proposal)?(?: for it to (?:pass|count|be adopt))?",
     ),
 )
@@ -98,7 +99,7 @@ DAYS = RULE.setting(
     says=(
         f"{_NOW}(?:the |each |a |every )?vote(?: period)?(?: on (?:a |each |every )?proposal)? "
         f"(?:{_IS}(?: open for)?|(?:now |shall |will )?(?:last|run|stay open|remain open)(?: for)?"
-        "|(?:close|end|are count) after) # day(?: long)?",
+        "|(?:close|end|be count) after) # day(?: long)?",
         f"{_PROPOSAL} (?:{_IS}|stay|remain) open (?:(?:for|to) vote )?for # day",
         f"{_NOW}{_PLAYERS} have # day to vote(?: on (?:a|each|every) proposal)?",
     ),

@@ -1,229 +1,178 @@
-"""Each recipe is enacted by mail, just as the manual has it, and then played."""
+"""Each recipe is enacted just as the manual has it, and then played."""
 
-import random
 import re
-import statistics
 
 import pytest
 
-from mailnomic.notices import views
+from mailnomic.mechanics import enforcing
+from mailnomic.rulesets import imperial, suber
 from tests.docs.reference import DOCS
-from tests.support.club import body
 from tests.support.table import Table
 
-RECIPES = {
-    mail.split("\n")[0][9:]: mail
-    for mail in re.findall(r"(?ms)^```mail\n(.*?)^```", (DOCS / "cookbook.md").read_text())
-}
+COOKBOOK = (DOCS / "cookbook.md").read_text()
+SWITCH, *_MAILS = re.findall(r"(?ms)^```mail\n(.*?)^```", COOKBOOK)
+RECIPES = {mail.split("\n")[0].removeprefix("proclaim "): mail for mail in _MAILS}
 
 
 @pytest.fixture
-def enact(club):
+def enact(g):
     def enact(*titles):
-        club.play(*(RECIPES[title] for title in titles), "close day")
-        return club
+        g.play(SWITCH, *(RECIPES[title] for title in titles))
+        return g
 
     yield enact
-    assert club.game.state.rules[21] and not [each.fault for each in club.game.state.provisions.values() if each.fault]
-    assert club.verify() == []
+    recipes = [rule for rule in g.game.state.rules.values() if rule.title in RECIPES and rule.id > 20]
+    assert {enforcing.keeping(g.game, rule) for rule in recipes} == {enforcing.ENFORCED}
 
 
-def test_the_scripts_are_short():
-    scripts = [mail.partition("\nscript\n")[2].splitlines()[:-1] for mail in list(RECIPES.values())[:20]]
-    assert len(RECIPES) == 21 and statistics.median(len(lines) for lines in scripts if lines) < 15
-
-
-def test_latency(enact):
-    g = enact("Latency")
-    g.play("Birch: propose Stirring", "close day\n" * 29, "award Ash 1 groat\naward Birch 1 groat")
-    assert g.groats("Ash", "Birch") == [1, 2]
-    g.play("Ash: propose Awake", "award Ash 1 groat")
-    assert g["Ash"].score == 2
-
-
-def test_streaks(enact):
-    g = enact("Streaks")
-    assert [g.judge("Ash", verdict).paid for verdict in "accept accept accept reject accept".split()] == [
-        1,
-        2,
-        4,
-        -1,
-        1,
-    ]
-
-
-def test_ceiling(enact):
-    g = enact("Ceiling")
-    g.play("award Ash 17 groats", "knock out Birch", "Ash: first aid Birch", "award Ash 2 groats")
-    assert g["Birch"].conscious and g["Ash"].score == 20
+def test_hats(enact):
+    g = enact("Hats")
+    g.play("award Ash 2 groats", "Ash: buy hat", "close day")
+    assert g.groats("Ash", "Birch") == [1, 1] and g.count("Ash", "Hat") == 1
 
 
 def test_demerits(enact):
     g = enact("Demerits")
     g.judge("Ash", "reject")
     g.play("Ash: atone", gives="refused 16")
-    assert g.count("Ash", "demerits") == 1
-    g.play("award Ash 2 groats", "Ash: atone")
-    assert (g.count("Ash", "demerits"), g["Ash"].score) == (0, 0)
+    g.play("award Ash 2 groats")
+    assert g.count("Ash", "Demerits") == 1
+    g.say("Amber", "I atone.")
+    assert (g.count("Ash", "Demerits"), g["Ash"].score) == (0, 0)
 
 
-def test_popularity(enact):
-    g = enact("Popularity")
-    g.play("Ash: propose Tax", *(f"{name}: boo P1" for name in ("Birch", "Beech", "Cedar")))
-    g.play("Birch: cheer P1", gives="refused 21")
-    assert g.count("Ash", "popularity") == -1
-    g.play("Alder: cheer P1", "award Ash 2 popularity")
-    assert g.count("Ash", "popularity") == 2
-
-
-def test_crowns(enact):
-    g = enact("Crowns")
-    g.play(
-        "award Ash 9 groats", "Ash: buy a crown", "Ash: give crown to Birch", "grant Cedar cosh", "Cedar: bonk Birch"
-    )
-    g.play("Cedar: rob Birch of crown")
-    assert (g.count("Cedar", "crown"), g["Ash"].score) == (1, 0)
-
-
-def test_flattery(enact):
-    g = enact("Demerits", "Flattery")
-    g.play(
-        "Ash: propose Blunt", "Birch: propose Sweet", "flattery P1 no\nflattery P2 yes\naccept 1\naccept 2\nclose day"
-    )
-    assert g.groats("Ash", "Birch") == [2, 3] and g.count("Ash", "demerits") == 1
-
-
-def test_the_court(enact):
-    g = enact("The Court")
-    for player in "Ash Alder Birch Beech Cedar Cherry Birch".split():
-        g.judge(player, "accept")
-    assert views.public_state(g.game)["shown"] == {"Court": "Birch, Cherry, Cedar, Beech, Alder"}
-
-
-@pytest.mark.parametrize(
-    ("last_vote", "after"),
-    [("yes", ["accepted", 5, 1, 1]), ("no", ["rejected", 2, 0, 3]), (None, ["rejected", 2, 0, 3])],
-)
-def test_appeal(enact, last_vote, after):
-    g = enact("Demerits", "The Court", "Appeal")
-    for player, verdict in [("Ash", "accept"), ("Birch", "accept"), ("Cedar", "accept"), ("Ash", "reject")]:
-        g.judge(player, verdict)
-    g.play("Ash: appeal P4", "Birch: vote 1 yes")
-    g.play("Ash: vote 1 yes", "Birch: vote 1 yes", "Ash: appeal P4", gives="refused 23")
-    assert "| vote 1 no" in body(g.mail_to("Coral", "Vote 1")[0])
-    g.play(f"Cedar: vote 1 {last_vote}" if last_vote else "close day\nclose day")
-    assert [g.statuses()[3], g["Ash"].score, g.count("Ash", "permit"), g.count("Ash", "demerits")] == after
-
-
-def test_peoples(enact):
-    g = enact("Peoples")
-    g.play("Ash: belong to northern", gives="unclear")
-    assert "People: Eastern" in body(g.play("Ash: belong to eastern"))
-    g.play("Ash: belong to western", gives="refused 21")
-
-
-def test_no_three_in_a_row(enact):
-    g = enact("Peoples", "No three in a row")
-    g.play(
-        *(f"{name}: belong eastern" for name in ("Ash", "Alder", "Birch")),
-        "Beech: belong western",
-        "Cedar: belong western",
-    )
-    assert [g.judge("Ash", "accept").status for _ in range(3)] == ["accepted"] * 3
-    g.play("Cherry: belong western")
-    assert g.judge("Birch", "accept").status == "undecided"
-    g.judge("Cedar", "accept")
-    g.close()
-    assert g.statuses() == ["accepted"] * 5
-
-
-def test_travel(enact):
-    g = enact("Demerits", "Appeal", "Travel")
-    g.play("Ash: travel abroad", gives="refused 16")
-    g.play("grant Ash permit", "Ash: travel abroad", "Birch: travel to the Mines")
-    g.seat({"Dawn": "Date and Dill"})
-    places = [views.marks(g[name])["Place"] for name in ("Ash", "Birch", "Cedar", "Dill")]
-    assert places == ["Abroad", "Mines", "Capital", "Capital"] and g.count("Ash", "permit") == 0
+def test_prayer(enact):
+    g = enact("Prayer")
+    g.play("Ash: pray")
+    g.play("Ash: pray", gives="refused 21")
+    g.play("close day", "Ash: pray")
+    assert g.count("Ash", "Piety") == 2
 
 
 def test_heroes(enact):
     g = enact("Heroes")
-    g.play("award Ash 2 valour\naward Birch 3 valour\naward Birch 1 valour\nfine Birch 4 valour")
-    assert (g.count("Ash", "hero"), g.count("Birch", "hero")) == (0, 1)
+    for _ in range(3):
+        assert g.count("Ash", "Hero") == 0
+        g.play("knock out Birch", "Ash: first aid Birch")
+    assert g.count("Ash", "Hero") == 1
+
+
+def test_blood_money_and_paupers(enact):
+    g = enact("Blood money", "Paupers")
+    g.play("grant Ash club", "Ash: bonk Birch", "close day", "close day")
+    g.play("Ash: bonk Cedar", gives="refused 22")
+    assert g.groats("Ash", "Birch") == [0, 2]
+
+
+def test_dog_tax(enact):
+    g = enact("Dog tax")
+    g.play("set show.min_dogs 9", "grant Ash dog", "grant Ash dog", "award Ash 4 groats")
+    g.close(2)
+    assert g["Ash"].score == 5
+    g.close()
+    assert g.groats("Ash", "Birch") == [3, 1]
+
+
+def test_alms(enact):
+    g = enact("Alms")
+    g.play("fine Ash 1 groat", "close day")
+    assert g.groats("Ash", "Birch") == [1, 1]
+
+
+def test_ceiling(enact):
+    g = enact("Ceiling")
+    g.play("award Ash 18 groats", "knock out Birch", "Ash: first aid Birch")
+    assert g["Ash"].score == 20
+
+
+def test_latency(enact):
+    g = enact("Latency")
+    g.play("Birch: propose Stirring\nTea.\nend", "close day\n" * 29, "award Ash 1 groat\naward Birch 1 groat")
+    assert g.groats("Ash", "Birch") == [1, 2]
+
+
+def test_quills(enact):
+    g = enact("Quills")
+    g.play("award Ash 4 groats", "Ash: buy quill", "close day")
+    g.play("Ash: propose A\nTea.\nend", "Birch: propose B\nJam.\nend", "accept 1", "accept 2", "close day")
+    assert g.groats("Ash", "Birch") == [4, 3]
+
+
+def test_brevity(enact):
+    g = enact("Brevity")
+    g.close()
+    assert [g.judge("Ash", "reject", "word " * count).status for count in (100, 101)] == ["rejected", "ignored"]
+
+
+def test_travel_and_mining(enact):
+    g = enact("Travel", "Mining")
+    g.say("Amber", "Ash travels to the Mines.")
+    g.close(3)
+    g.play("Ash: exchange ore")
+    assert g.groats("Ash", "Birch") == [2, 1] and g.count("Birch", "Ore") == 0
 
 
 def test_secret_money(enact):
     g = enact("Secret money")
-    g.play("award Ash 8642 imperials", "close day")
-    assert "8642 Imperials" in body(g.say("Amber", "status"))
-    assert "8642 " not in body(g.say("Bronze", "status Ash")) + "".join(map(body, g.mail_to("Bronze")))
-
-
-def test_the_merchant(enact):
-    g = enact("Demerits", "Appeal", "Travel", "Secret money", "The Merchant")
-    there = views.marks(g.game.realm)["Merchant"]
-    g.play("grant Ash club", "award Ash 1 groat", f"Ash: travel to {'Harbour' if there == 'Mines' else 'Mines'}")
-    g.play("Ash: sell club", gives="refused 25")
-    assert "Ash now has 6 Imperials." in body(g.play(f"Ash: travel to {there}", "Ash: sell club"))
-
-
-def test_justified_text(club):
-    ragged = "Long enough.\nShort.\nLast."
-    club.play(
-        f"Ash: propose Before\n{ragged}\nend", "Birch: " + RECIPES["Justified text"].replace("proclaim", "propose")
-    )
-    club.play("accept 2", "close day", f"Cedar: propose After\n{ragged}\nend", "Cherry: propose Neat\nAaa\nBbb\nC\nend")
-    club.play("accept 1\naccept 3\naccept 4\nclose day")
-    assert club.statuses() == ["accepted", "accepted", "ignored", "accepted"]
-
-
-def test_the_rainbow(enact):
-    g = enact("The rainbow")
-    g.play("set proposal.reward 0")
-    for verdict in ["accept", "accept", "reject", *["accept"] * 17]:
-        g.judge("Ash", verdict)
-    assert views.marks(g["Ash"]) == {"Colour": "indigo"} and g.game.winner is None
     g.judge("Ash", "accept")
+    assert 1 <= g.count("Ash", "Imperials") <= 6 and g.game.rulebook.kind("Imperials").secret
+
+
+def test_the_pot(enact):
+    g = enact("The Pot")
+    g.judge("Birch", "reject")
+    g.judge("Cedar", "reject")
+    g.play("grant Ash dog named Rex", "fleas Rex 1", "close day")
+    assert g["Ash"].score == 1 + 1 + 2
+    g.close()
+    assert g["Ash"].score == 5
+
+
+def test_crowns(enact):
+    g = enact("Crowns")
+    g.play("set win.groats 99", "award Ash 29 groats", "Ash: buy 2 crowns")
+    assert not g.game.winner
+    g.play("Ash: buy crown")
     assert g.game.winner.name == "Amber"
 
 
-def test_probation(enact):
-    g = enact("Probation")
-    verdicts = "reject reject reject accept accept reject accept reject".split()
-    assert [g.judge("Ash", verdict).status[0] for verdict in verdicts] == list("rriaaiar")
+def test_the_scripts_are_those_that_are_played_in_the_tests_of_scripts():
+    played = (DOCS.parent / "tests/scripts/python_cookbook.md").read_text()
+    scripts = [mail for mail in RECIPES.values() if "\nscript\n" in mail]
+    assert scripts and all(mail in played for mail in scripts)
 
 
-def test_pats(enact):
-    g = enact("Pats")
-    g.play("award Ash 2 pats", "Ash: give a pat to Birch")
-    assert [each["counters"]["Pats"] for each in views.public_state(g.game)["players"]] == [1, 0, 1, 0, 0, 0]
+def test_appeal_works_with_demerits_in_english(enact):
+    g = enact("Demerits", "The Court", "Appeal")
+    g.judge("Birch", "accept")
+    g.judge("Ash", "reject")
+    g.play("Ash: appeal P2", "Birch: vote 1 no", "close day")
+    assert g.count("Ash", "Demerits") == 3
 
 
-def test_the_princess(enact):
-    g = enact("The Princess")
-    g.play("award Ash dragonslayer\naward Ash riddler\naward Alder voyager")
-    assert g.game.winner is None
-    g.play("award Ash voyager")
-    assert g.game.winner.name == "Amber"
+def test_an_imperial_game_deposes_its_emperor():
+    g = Table.of(imperial.RULESET)
+    g.play(RECIPES["The Republic"], "Amber: propose Tea\nTea is at four.\nend", "Bronze: propose Jam\nJam too.\nend")
+    g.say("Amber", "I vote for P1 and against P2.")
+    g.say("Bronze", "I vote for both.")
+    g.say("Coral", "I vote against P1 and P2.")
+    g.say("Imogen", "reject P1", gives=None)
+    g.close(4)
+    assert g.statuses() == ["accepted", "rejected"]
 
 
-def test_all_twenty_live_together(enact):
-    g = enact(*list(RECIPES)[:20])
-    assert g.judge("Ash", "accept").status == "accepted" and len(views.rules_in_force(g.game)) == 41
+@pytest.mark.parametrize(("style", "days", "outcome"), [("Agora", 7, "accepted"), ("BlogNomic", 2, "rejected")])
+def test_subers_nomic_becomes_another(style, days, outcome):
+    g = Table.of(suber.RULESET, ("Amber", "Bronze", "Coral", "Dawn"))
+    g.play("start the game")
+    for text in re.findall(r"(?ms)^```proposal\n(.*?)^```", COOKBOOK.split(f"style of {style}")[1].split("###")[0]):
+        g.pass_by_vote(text)
+    assert set(g.statuses()) == {"accepted"} and g.turn is None
 
-
-@pytest.mark.parametrize("seed", range(4))
-def test_dog_shows_as_a_script_are_the_same_shows(seed):
-    games, chance = [Table(), Table()], random.Random(seed)
-    games[1].play("proclaim repealing rule 18", RECIPES["Dog Shows again"])
-    for game in games:
-        game.play("set win.groats 999", "grant Ash bludgeon", "award Birch 50 groats")
-    for day in range(8):
-        lines = [f"{name}: buy dog named {name}{day}" for name in chance.sample(["Ash", "Birch", "Beech", "Cedar"], 2)]
-        lines = [f"award {line.partition(':')[0]} 2 groats" for line in lines] + lines
-        for game in games:
-            game.play(*lines)
-            game.play("Ash: bonk Birch", "Ash: rob Birch of 1 groat", gives=None)
-            game.close()
-        assert views.public_state(games[0].game)["players"] == views.public_state(games[1].game)["players"]
-    assert games[1].game.notes("fight")
+    g.play("Coral: propose Tea\nTea is at four.\nend", "Amber: propose Jam\nJam too.\nend")
+    number = max(g.game.state.submissions)
+    g.play(f"Amber: vote P{number} for", f"Bronze: vote P{number} for", f"Coral: vote P{number} against")
+    g.close(days)
+    assert g.statuses()[-1] == "undecided"
+    g.close()
+    assert g.statuses()[-1] == outcome

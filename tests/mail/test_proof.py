@@ -25,6 +25,7 @@ def signing(new_club, pair):
     records = {
         "a._domainkey.example.com": pair[1],
         "a._domainkey.example.net": pair[1],
+        "a._domainkey.ample.com": pair[1],
         "down._domainkey.example.com": None,
     }
     with name_server(records) as address:
@@ -44,6 +45,7 @@ def signing(new_club, pair):
         (lambda raw, sign: sign(raw, length=True), "ok"),
         (lambda raw, sign: sign(raw, length=True) + b"status\r\n", "held"),
         (lambda raw, sign: sign(raw, domain=b"example.net"), "held"),
+        (lambda raw, sign: sign(raw, domain=b"ample.com"), "held"),
         (lambda raw, sign: sign(raw, selector=b"unknown"), "held"),
         (lambda raw, sign: sign(raw, include_headers=[b"from", b"to", b"date"]), "held"),
         (lambda raw, sign: b"Subject: leave the game\r\n" + sign(raw), "held"),

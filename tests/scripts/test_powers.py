@@ -178,3 +178,15 @@ def test_a_script_moves_for_a_player(g):
     )
     told = g.play("grant Ash cosh", "close day")
     assert told.count("Ash Bonked Birch") == told.count("True") == told.count("False") == 1
+
+
+def test_history_shows_nothing_private(g):
+    g.play("declare secret currency Pearls", "award Ash 4711 pearls", "Ash: propose Hats", "accept 1: Sealed 4711.")
+    g.say("Amber", "tell Bronze: Private 4711.")
+    g.script(
+        '@command("pry")\ndef pry(game, player):\n'
+        "    return str([[each.text for each in game.history(name)] for name "
+        'in ("gain", "verdict", "told", "proposed")])'
+    )
+    told = g.say("Coral", "Cedar: pry")
+    assert "Hats" in told and "4711" not in told

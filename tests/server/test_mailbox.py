@@ -7,6 +7,7 @@ import pytest
 from imapclient import IMAPClient
 
 from mailnomic.inbound.intake import Deferred
+from mailnomic.rulesets import suber
 from mailnomic.server.mailbox import Mailbox
 from tests.support import peers
 from tests.support.peers import eventually
@@ -163,3 +164,21 @@ def test_a_mailbox_that_stays_out_of_reach_shows_in_healthz(new_live, box, monke
     assert eventually(lambda: live.get("healthz").json()["mailbox"] == "troubled")
     monkeypatch.setattr("mailnomic.server.health.PATIENCE", 0)
     assert live.get("healthz").status_code == 503
+
+
+def test_a_whole_game_of_subers_nomic_in_sentences_and_then_the_next(new_live, box, monkeypatch):
+    people = ["Amber", "Bronze", "Coral", "Dawn"]
+    live = new_live(ruleset=suber.RULESET, **box.settings).start()
+    monkeypatch.setattr(live, "post", box.put)
+    eventually(lambda: live.mail_to("Imogen"))
+    live.seat(people).say("Imogen", "Let's start the game, please.")
+    texts = ["Tea is at four.", "Amend Rule 208 to read: The first player to reach 12 Points wins.", "Jam is free."]
+    for number, (proposer, text) in enumerate(zip(people, texts, strict=False), 301):
+        live.say(proposer, f"Evening, all. I propose the following rule:\n\n{text}")
+        live.say(proposer, f"I vote for P{number}, naturally.")
+        others = [each for each in people if each != proposer]
+        for person, words in zip(others, ("For.", "Aye. A fine idea.", "I vote in favour."), strict=True):
+            live.say(person, words, reply_to=eventually(lambda: live.mail_to(person, f"P{number}"))[0])  # noqa: B023
+    assert live.game.winner.name == "Coral"
+    live.say("Imogen", "begin next game")
+    assert live.game.winner is None and eventually(lambda: "Jam is free." in live.page("games/1/rules.html"))

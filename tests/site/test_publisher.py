@@ -2,13 +2,15 @@ import re
 import shutil
 import subprocess
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
+import feedparser
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from mailnomic.rulesets.importing import read_ruleset
 from mailnomic.site.publisher import Publisher
-from tests.support.peers import eventually
+from tests.support.peers import eventually, needs
 from tests.support.showpiece import MARKUP, play_showpiece
 
 
@@ -115,3 +117,30 @@ def test_a_failing_publish_command_is_reported_and_retried_and_holds_up_nothing(
     assert eventually(
         lambda: (live.folder / "copy.html").exists() and "Day 2" in (live.folder / "copy.html").read_text()
     )
+
+
+def test_a_feed_reader_takes_the_feed(site):
+    feed = feedparser.parse(site["feed.xml"])
+    assert not feed.bozo and [entry.title.split(":")[0] for entry in feed.entries] == ["Day 2", "Day 1"]
+
+
+@pytest.mark.parametrize("program", ["rsync", "git"])
+def test_the_manuals_publish_commands_work(new_live, tmp_path, program):
+    needs(shutil.which(program), program)
+    manual = (Path(__file__).parents[2] / "docs/operating.md").read_text()
+    command = re.search(rf'publish_command = "({program}.*)"', manual)[1].replace(
+        "me@example.org:public_html", str(tmp_path)
+    )
+    live = new_live(site__publish_command=command)
+    shown = ["cat", tmp_path / "nomic/index.html"]
+    if program == "git":
+        shown = ["git", "-C", tmp_path / "pages", "show", "main:index.html"]
+        subprocess.run(
+            f"git init -q --bare {tmp_path}/pages && git init -q -b main site && cd site && git config user.name Host"
+            f" && git config user.email host@example.com && git remote add origin {tmp_path}/pages",
+            shell=True,
+            check=True,
+            cwd=live.folder,
+        )
+    live.start().welcomed().play("close day")
+    assert eventually(lambda: b"Day 2" in subprocess.run(shown, capture_output=True).stdout)

@@ -10,9 +10,11 @@ from email.utils import formatdate, parseaddr
 from mailnomic.app.founding import Holder, found_game
 from mailnomic.app.service import GameService, GameViewer
 from mailnomic.cli.init import config_text
-from mailnomic.config import parse_config
+from mailnomic.config import load_config, parse_config
+from mailnomic.engine.commands import Role
 from mailnomic.inbound import reception
 from mailnomic.mail.incoming import Envelope
+from mailnomic.rulesets.catalogue import RULESETS
 from mailnomic.store.audit import discrepancies
 from mailnomic.store.outbox import Outbox
 from tests.support.table import CAST, Playing, agrees
@@ -47,15 +49,27 @@ def configure(folder, **settings):
 
 
 class Club(Playing):
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, ruleset=None, **settings):
         self.folder, self.clock, self.inbox = folder, Clock(), []
-        self.service = GameService(configure(folder, **settings), self.clock)
-        found_game(self.service, Holder("Imogen", at("Imogen")), Holder("Silas", at("Silas")), seed="tests")
+        self.service = GameService(configure(folder, **settings), self.clock, [ruleset] if ruleset else RULESETS)
+        has_a_clerk = ruleset is None or Role.CLERK in ruleset.offices
+        clerk = Holder("Silas", at("Silas")) if has_a_clerk else None
+        found_game(self.service, Holder("Imogen", at("Imogen")), clerk, seed="tests")
         self.viewer = GameViewer(self.service)
 
+    @classmethod
+    def reopen(cls, folder):
+        """A game that is there already."""
+        club = cls.__new__(cls)
+        club.folder, club.clock, club.inbox = folder, Clock(), []
+        club.service = GameService.open(load_config(folder / "config.toml"))
+        club.viewer = GameViewer(club.service)
+        return club
+
     def seat(self, cast=CAST):
-        for person, players in cast.items():
-            challenge = self.say(person, f"join with {players}", "held")
+        """`cast` gives each person's players, or is a list where each person is one player."""
+        for person, players in (cast if isinstance(cast, dict) else dict.fromkeys(cast)).items():
+            challenge = self.say(person, f"join with {players}" if players else "join", "held")
             self.say(person, "confirm", reply_to=challenge)
         return self
 

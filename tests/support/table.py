@@ -21,9 +21,13 @@ class Playing:
     def play(self, *lines, gives="ok"):
         """Each line comes from the owner of the player that it begins with, or else from the Emperor."""
         for line in lines:
-            actor = self.game.state.named(line.partition(":")[0])
-            last = self.say((actor.person if actor else self.game.moderator).name, line, gives)
+            last = self.say((self.person(line.partition(":")[0]) or self.game.moderator).name, line, gives)
         return last
+
+    def person(self, name):
+        """The person of that name, or the owner of that player."""
+        named = self.game.state.named(name)
+        return getattr(named, "person", named)
 
     def close(self, days=1):
         self.play(*["close day"] * days)
@@ -34,6 +38,20 @@ class Playing:
         number = max(self.game.state.submissions)
         self.play(f"{verdict} {number}", "close day")
         return self.game.state.submissions[number]
+
+    @property
+    def turn(self):
+        return views.public_state(self.game).get("turn")
+
+    def pass_by_vote(self, text, against=()):
+        """One turn of Suber's Nomic. Returns the proposal."""
+        self.play(f"{self.turn}: propose Notion\n{text}\nend")
+        proposal = self.game.state.submissions[max(self.game.state.submissions)]
+        for player in views.public_state(self.game)["players"]:
+            self.say(player["person"], f"vote {proposal} {'against' if player['name'] in against else 'for'}")
+        if proposal.status == "undecided":
+            self.close()
+        return proposal
 
     def __getitem__(self, name):
         return self.game.state.named(name) or self.game.state.things_by_name[name.lower()][0]
@@ -67,17 +85,22 @@ class Table(Playing):
         self.game = new_game(State([ruleset]), Dice(seed))
         found(self.game, ruleset, "Imogen", "Silas", rules)
         for person, players in cast.items():
-            self.say(person, f"join with {players}")
+            self.say(person, f"join with {players}" if players else "join")
+
+    @classmethod
+    def of(cls, ruleset, people=tuple(CAST), **how):
+        """For a ruleset in which each person is one player, of the same name."""
+        return cls(dict.fromkeys(people), ruleset=ruleset, **how)
 
     def run(self, person, message):
         message = Message.typed(message) if isinstance(message, str) else message
-        speaker = Speaker(self.game.state.named(person), person)
+        speaker = Speaker(self.person(person), person)
         return list(interpret(Reading(self.game, speaker, message), NoMail()))
 
     def say(self, person, message, gives="ok"):
         """Returns all that the sender is told."""
         outcomes = self.run(person, message)
-        reader = self.game.reader(self.game.state.named(person))
+        reader = self.game.reader(self.person(person))
         told = [
             [*(note.text for note in views.told(o.notes, reader)), *(b.text for b in as_blocks(o.remark)), *o.examples]
             for o in outcomes

@@ -106,3 +106,9 @@ def test_a_missing_page_is_a_page_of_the_gazette_at_any_depth(live):
         missing = live.get(path)
         assert missing.status_code == 404 and texts(missing, "h1") == ["There is no such page"]
         assert missing.url.join(found(missing, "link")[0].attributes["href"]).path == "/style.css"
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_behind_an_https_proxy_the_cookie_is_secure(new_live, scheme):
+    live = new_live(web__url=f"{scheme}://example.org/").start()
+    assert ("secure" in live.get("play/").headers["set-cookie"].lower()) == (scheme == "https")

@@ -1,11 +1,14 @@
+import random
 import re
 import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
+from selectolax.lexbor import LexborHTMLParser
 
 from mailnomic.cli.demo_door import door
+from mailnomic.site.publisher import Publisher
 from tests.support.club import at, body
 from tests.support.peers import eventually, needs
 from tests.support.showpiece import LONG, play_showpiece
@@ -101,3 +104,42 @@ def test_every_page_is_accessible_and_fits_a_phone(new_live, browser, scheme):
     page.context.clear_cookies()
     page.get_by_role("button", name="Propose").click()
     inspect(None)
+
+
+CHANGES = [
+    ("Silas", "rewrite P1\nHats are banned.\nend", "Hats are banned."),
+    ("Imogen", "close day", "Day 2"),
+    ("Imogen", "set dog.price 9", "the rules have changed"),
+    ("Amber", "withdraw P1", "replaced"),
+    ("Bronze", "say: Hello.", None),
+    ("Coral", "Cedar: give 1 groat to Ash", None),
+]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_form_acts_on_what_was_seen_or_shows_what_changed_and_keeps_what_was_typed(live, browser, seed):
+    live.play("Ash: propose Hats\nHats are worn.\nend")
+    page = sign_in(live, browser, "Imogen")
+    page.goto(live.url + "play/docket")
+    page.get_by_label("Accept", exact=True).check()
+    page.get_by_label("Comment").fill(typed := f"Line one.\nLine <{seed}>.")
+    meanwhile = [CHANGES[seed], *random.Random(seed).sample(CHANGES[4:], 1)]
+    for person, text, _ in meanwhile:
+        live.say(person, text, None)
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    verdict, shown = live.game.state.submissions[1].verdict, meanwhile[0][2]
+    if shown:
+        assert verdict is None and shown in page.get_by_role("alert").inner_text()
+        assert typed in LexborHTMLParser(page.content()).body.text()
+    else:
+        assert (verdict["status"], verdict["comment"]) == ("accepted", typed)
+
+
+def test_the_search_works_in_a_copy_on_disk(club, browser):
+    club.judge("Ash", "accept", "Marmalade is sacred.")
+    Publisher(club.service).publish()
+    page = browser.new_page()
+    page.goto((club.folder / "site/search.html").as_uri() + "?q=marmalade")
+    page.get_by_role("link", name=re.compile("Rule 21")).first.click()
+    assert "Marmalade is sacred." in page.inner_text("main")

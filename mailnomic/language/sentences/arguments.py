@@ -22,7 +22,8 @@ _DETERMINERS = ("a", "the", "another", "all", *_OWNERS)
 _NAMING = re.compile(
     r"(?i)[,;.]? (?:and |whom |which |who )?(?:(?:i|he|she)(?:'ll| shall| will)? |(?:to|shall|will) be )?(?:hereby )?"
     r"(?:(?:name|call|christen|dub)(?:s|ing)?(?: (?:it|him|her|them))?|named|called|christened|dubbed"
-    r"|(?:by|under|with) the name(?: of)?|(?:henceforth )?known as|(?:answers?|answering|to answer) to(?: the name(?: of)?)?"
+    r"|(?:by|under|with) the name(?: of)?|(?:henceforth )?known as"
+    r"|(?:answers?|answering|to answer) to(?: the name(?: of)?)?"
     r"|(?:its|his|her|whose) name (?:is|shall be|will be)) (?=\S)"
 )
 _TIDYINGS = [
@@ -33,7 +34,8 @@ _TIDYINGS = [
         (r"\b(?:using\b|wielding\b|w/(?= ))", "with"),
         (r"\b(?:the (?:\w+ )?sum of|a total of|a (?:gift|payment|fine|prize|bonus) of|exactly) ", ""),
         (
-            r"(?<=\w) (?:that )?(?:he|she|e|it|they|I) (?:has|have|owns?|possess(?:es)?|is carrying)\b(?= *$|[,;]| and )",
+            r"(?<=\w) (?:that )?(?:he|she|e|it|they|I) (?:has|have|owns?"
+            r"|possess(?:es)?|is carrying)\b(?= *$|[,;]| and )",
             "",
         ),
         (r"^(?:over|back) (?!(?:p ?\d|my |that |proposal ))| (?:over|back)(?= to | \d| an? )", " "),
@@ -218,12 +220,13 @@ def _reference(context: Context, lexemes: list[Lexeme]) -> tuple[int, Piece, str
 
 
 def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | None:
-    """How many of these words mean one proposal, and its number: `P7`, `this one`, `my Hats proposal`, `Birch's rule`."""
+    """How many of these words mean one proposal, and its number: `P7`, `this one`, `my Hats proposal`."""
     undecided = context.game.state.undecided["proposal"][:50]
     for length in range(min(len(lexemes), 9), 0, -1):
         said = " ".join(fold(each.meanings.get("QUOTED", each.key)) for each in lexemes[:length])
         found = re.fullmatch(
-            r"(?:(my|his|her|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about |called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
+            r"(?:(my|his|her|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about "
+            r"|called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
             said,
         )
         assert found

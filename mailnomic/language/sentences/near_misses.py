@@ -25,10 +25,12 @@ _NOT_A_DEED = re.compile(
     r"(?i)\b(?:was|were|had|did|been|yesterday|ago|want|wish|hope|think|thought|love|hate|why|how)\b|'ve|'d\b"
 )
 _A_REQUEST = re.compile(
-    r"(?i)\b(?:please|pls|plz|kindly|(?:could|can|would|will) (?:you|someone)|(?:could|can|may) (?:i|we) (?:have|get|see))\b"
+    r"(?i)\b(?:please|pls|plz|kindly|(?:could|can|would|will) (?:you"
+    r"|someone)|(?:could|can|may) (?:i|we) (?:have|get|see))\b"
 )
 _AN_OFFER = re.compile(
-    r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz|kindly)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
+    r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz"
+    r"|kindly)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
 )
 _A_STATE = re.compile(
     r"(?i)\b(?:am|is|are|has|have|owes?|owns?|needs?|wants?|likes?|thinks?|reckon|bet|see|know|miss|prefers?|agree|costs?|seems?"
@@ -135,7 +137,7 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
     said = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS")}
     found = [_from_its_nouns(context, verb, lexemes, actor) for verb in context.phrasebook.own_verbs]
     moves = [each for each in found if each and not each.moves[0].command.grave and _would_work(context, each, actor)]
-    # Of several, the one whose words are there; or else the one that the rules allow least often, which is declared later.
+    # Of several, the one whose words are there. Failing that the one declared last, which is the more particular.
     words = {each.key for each in lexemes} | said | ({"of"} if "'s" in sentence else set())
     best = max(reversed(moves), key=lambda each: _shared(each, words), default=None)
     if best is None or (

@@ -21,18 +21,23 @@ from mailnomic.language.steps import Step
 
 _A_NAME_FOLLOWS = re.compile(
     r"(?i)(?:(?:i|we)(?:['’]ll| will| shall| hereby)? |please |let['’]s )?(?:name|call|christen) (?:it|him|her)\b"
-    r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she|the \w+)(?:['’]s| is| shall be| will be) (?:called|named)"
+    r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she"
+    r"|the \w+)(?:['’]s| is| shall be| will be) (?:called|named)"
 )
 _MAY_BE_A_NAME = re.compile(r"^(?!.*\b(?:propos|buy|rule))(?=.*\b(?:called|named|names? (?:is|are|will be)) \W?[A-Z])")
 _AND_A_TEXT = re.compile(
     r"(?i)^(I \w[^:]{0,200}?),? (?:and|then) (?:then |instead )?(?:I )?(?=(?:hereby )?(?:propose|submit)\b)"
 )
 _ANSWER = re.compile(
-    r"(?i)(?:(?P<plainly>(?:in |my )?(?:answer(?:ing)?|reply|response|ruling)(?: to| on)?|i answer)|on|re|regarding) (?:\w+['’]s |the |your )?"
-    r"(?:point(?: of order)?(?: (?=\d))?|p(?=\d))(?P<number>\d{1,9})?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that |my (?:ruling|answer) is(?: that|:) )?"
+    r"(?i)(?:(?P<plainly>(?:in |my )?(?:answer(?:ing)?|reply|response|ruling)(?: to"
+    r"| on)?|i answer)|on|re|regarding) (?:\w+['’]s |the |your )?"
+    r"(?:point(?: of order)?(?: (?=\d))?"
+    r"|p(?=\d))(?P<number>\d{1,9})?(?: is)?[:,] (?P<rules>I (?:rule|find|hold|answer) that "
+    r"|my (?:ruling|answer) is(?: that|:) )?"
 )
 _PLAYERS_FOLLOW = re.compile(
-    r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players|(?:i(?:['’]d| would) like |i want )?my (?:two )?players(?:['’] names)?"
+    r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players"
+    r"|(?:i(?:['’]d| would) like |i want )?my (?:two )?players(?:['’] names)?"
     r" (?:are|will be|shall be|can be|should be|to be)"
     r"(?: called| named)?):? (.+?)\W*$"
 )

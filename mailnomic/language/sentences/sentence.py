@@ -69,7 +69,8 @@ def _plain(context: Context, written: str) -> str:
     """Without its flourishes, and with its parts in their usual order."""
     plain = _RECORD_THAT.sub("", _DECORATION.sub("", written).translate(STRAIGHT_QUOTES))
     plain = re.sub(
-        r"(?i)^(?:(?:oh|ugh|ah|ok|right),? (?:and )?|(?:and )?with that,? )(?!sure|right)|,? (?:nearly|almost) forgot\b",
+        r"(?i)^(?:(?:oh|ugh|ah|ok|right),? (?:and )?"
+        r"|(?:and )?with that,? )(?!sure|right)|,? (?:nearly|almost) forgot\b",
         "",
         plain,
     )
@@ -266,7 +267,8 @@ def _narrated(part: list[Lexeme]) -> Player | None:
 def _without_reasons(text: str) -> str:
     """What follows "because" explains the move, and doesn't limit it, unless it goes on to a condition."""
     reason = re.search(
-        r"(?i)\b(?:because|since|who|for|so that|to|hop\w+|as (?:\w+ )?\w+ed)\b.*?(?=\b(?:if|unless|provided|but only|tomorrow)\b|$)",
+        r"(?i)\b(?:because|since|who|for|so that|to|hop\w+"
+        r"|as (?:\w+ )?\w+ed)\b.*?(?=\b(?:if|unless|provided|but only|tomorrow)\b|$)",
         text,
     )
     return text[: reason.start()] + text[reason.end() :] if reason else text

@@ -65,7 +65,8 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
 def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, said: str) -> Opening | None:
     """Words that the grammar lacks, which lead up to a text all the same. It is asked about."""
     brings = re.search(
-        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|add|raise|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
+        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|add|raise"
+        r"|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
         head,
     )
     named = [
@@ -115,7 +116,7 @@ class Taken(NamedTuple):
 
 
 def take(opening: Opening, below: list[str], names: list[str], is_a_move: Callable[[str], bool]) -> Taken:
-    """The text runs to a closing bracket or a line "end". With neither, it stops where the writer turns to the reader."""
+    """The text runs to a closing bracket, a line "end", or where the writer turns to the reader."""
     title, rest = opening.title, opening.rest
     if rest and any(each.strip() for each in below) and not title and _is_a_title(rest):
         title, rest = rest.strip('"“”'), ""

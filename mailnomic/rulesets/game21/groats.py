@@ -36,7 +36,8 @@ START = RULE.setting(
     1,
     "the Groats that a new player has",
     says=(
-        "(from now on )?(a |each |every )?(new|newly created|newly create) player (now )?(start|begin)( the game)? with # groat( each)?( (instead of|rather than) \\w+)?",
+        "(from now on )?(a |each |every )?(new|newly created|newly create) player "
+        "(now )?(start|begin)( the game)? with # groat( each)?( (instead of|rather than) \\w+)?",
     ),
 )
 REWARD = RULE.setting("proposal.reward", 2, "what an accepted proposal earns")

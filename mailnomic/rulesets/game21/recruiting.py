@@ -29,8 +29,10 @@ PRICE = RULE.setting(
     10,
     "what each of a person's players pays for a new one",
     says=(
-        "(recruit|recruit a new player|a new player|new player) (now )?cost (only )?# groat( per player| from each player| each)?( instead of \\w+)?",
-        "the (price|cost) of (recruit|recruit a new player|a new player) be (\\w+ (from \\w+ (groat )?)?to |now )?# groat( per player)?",
+        "(recruit|recruit a new player|a new player|new player) (now )?cost (only )?# "
+        "groat( per player| from each player| each)?( instead of \\w+)?",
+        "the (price|cost) of (recruit|recruit a new player|a new player) be "
+        "(\\w+ (from \\w+ (groat )?)?to |now )?# groat( per player)?",
     ),
 )
 FREE_PER_DAY = RULE.setting("recruit.free_per_day", 1, "how often in a Day a person with no players gets one free")

@@ -32,7 +32,8 @@ PER_DAY = RULE.setting(
     1,
     "how many weapons the Weaponsmith makes in a Day",
     says=(
-        "(the (imperial )?weaponsmith|tiw) (now )?(may |can )?(now )?(make|sell|produce|forge) (up to |at most |no more than |only )?# weapon (a|per|each|every|in a) day( instead of \\w+)?",
+        "(the (imperial )?weaponsmith|tiw) (now )?(may |can )?(now )?(make|sell|produce|forge) (up to |at "
+        "most |no more than |only )?# weapon (a|per|each|every|in a) day( instead of \\w+)?",
     ),
 )
 

@@ -65,7 +65,8 @@ _RULES = [
     _by_hand(
         102,
         "Mutable and Immutable",
-        "A rule's number does not fix its standing for ever. Any rule can be transmuted, from either sort to the other.",
+        "A rule's number does not fix its standing for ever. Any rule can "
+        "be transmuted, from either sort to the other.",
     ),
     _built_in(
         103,
@@ -159,12 +160,14 @@ _RULES = [
     _by_hand(
         115,
         "Rules about Rules",
-        "A change may alter the very rules that allow it. Referring to itself, or applying to itself, never makes a change illegal.",
+        "A change may alter the very rules that allow it. Referring to itself, or "
+        "applying to itself, never makes a change illegal.",
     ),
     _by_hand(
         116,
         "What Is Not Forbidden",
-        "Players are free in whatever no rule forbids or governs. Changing the rules is the exception, as that needs a rule's leave.",
+        "Players are free in whatever no rule forbids or governs. Changing the "
+        "rules is the exception, as that needs a rule's leave.",
     ),
     _built_in(
         201,

@@ -26,7 +26,7 @@ MOST = LIMIT.setting(
     25,
     "how many mutable rules there may be",
     least=1,
-    says=("there (?:are|is|may be|can be|shall be) (?:at most|no more than) # mutable rule",),
+    says=("there (?:may |can )?be (?:at most|no more than) # mutable rule",),
 )
 _LOOKS_LIKE_A_CHANGE = re.compile(r"(?i)(?:\d+[.)] )?(?:repeal|amend|transmute) rules? ?\d")
 _FORMS = 'Write just "Repeal Rule 210.", "Transmute Rule 116." or "Amend Rule 210 to read:" and the new words.'

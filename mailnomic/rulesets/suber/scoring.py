@@ -35,7 +35,7 @@ TARGET = WINNING.setting(
     least=1,
     says=(
         "(?:the )?first(?: player)? to (?:reach|achieve|get|score|have) #(?: or more)? point win(?: the game)?",
-        "the winner is the first(?: player)? to (?:reach|achieve|get|score|have) #(?: or more)? point",
+        "the winner be the first(?: player)? to (?:reach|achieve|get|score|have) #(?: or more)? point",
     ),
 )
 WINNING.goals.append(Goal("To win", lambda game, score: max(0, game.value(TARGET) - score)))

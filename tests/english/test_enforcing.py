@@ -1,0 +1,83 @@
+"""When a text is enforced, and what ends or changes that."""
+
+from mailnomic.notices import views
+
+HATS = "Any player may buy a Hat for 1 Groat. Hats are to be worn with pride."
+
+
+def enforce(g, text):
+    g.play(f"proclaim Law\n{text}\nend")
+    number = max(g.game.state.rules)
+    g.play(f"enforce rule {number}")
+    return number
+
+
+def rule(g, number):
+    return next(each for each in views.public_state(g.game)["rules"] if each["number"] == number)
+
+
+def test_nothing_is_enforced_until_the_emperor_says_so(g):
+    g.judge("Ash", "accept", HATS)
+    g.play("Ash: buy hat", gives="unclear")
+    g.play("enforce rule 21", "Ash: buy hat", "stop enforcing rule 21")
+    g.play("Birch: buy hat", gives="unclear")
+
+
+def test_flavour_is_kept_by_hand_beside_what_is_enforced(g):
+    state = rule(g, enforce(g, HATS))
+    assert [each["enforced"] for each in state["sentences"]] == [True, False] and state["kept"] == "enforced in part"
+
+
+def test_what_is_done_once_is_not_done_again(g):
+    number = enforce(g, "Every player receives 2 Groats.")
+    g.play(f"stop enforcing rule {number}", f"enforce rule {number}", "close day")
+    assert g.groats("Ash", "Cherry") == [3, 3]
+
+
+def test_amended_words_are_read_afresh(g):
+    number = enforce(g, "At dawn, each player gains 2 Groats.")
+    g.play(f'proclaim amending rule {number} changing "2" to "5"', "close day")
+    g.play(f'proclaim amending rule {number} changing "gains" to "admires"', "close day")
+    assert g["Ash"].score == 6
+
+
+def test_new_words_for_a_built_in_rule_take_its_place(g):
+    g.play("set rules.enforce_text yes", "grant Ash club")
+    g.play(
+        "proclaim Toll\nAmend Rule 20 to read: Whenever a player Bonks, the Bonker takes 1 Groat from the Bonkee.\nend"
+    )
+    g.play("Ash: bonk Birch")
+    assert g.groats("Ash", "Birch") == [2, 0] and g.run("Amber", "rob Birch of club")[0].entry != "ok"
+
+
+def test_undo_and_try_hold_for_english(g):
+    enforce(g, "Once a Day, a player may pray, and gains 1 Groat.")
+    g.say("Amber", "try\nAsh: pray")
+    g.play("Ash: pray", "undo", "Ash: pray")
+    assert g["Ash"].score == 2
+
+
+def test_english_and_scripts_hear_each_other(g):
+    g.play("declare counter Luck")
+    g.script('@on("gain", what="Luck")\ndef f(game, event):\n    event.player.gain(1)')
+    enforce(g, "A player may pray, and gains 1 Luck. As soon as a player has 2 Groats, that player becomes a Hero.")
+    g.play("Ash: pray")
+    assert g.count("Ash", "Hero") == 1
+
+
+def test_rules_that_set_each_other_off_are_suspended_and_the_game_goes_on(club):
+    club.play("declare counter Luck", "declare counter Pluck")
+    enforce(club, "Whenever a player gains Luck, that player gains 1 Pluck.")
+    enforce(club, "Whenever a player gains Pluck, that player gains 1 Luck.")
+    club.play("award Ash 1 luck", "Ash: give 1 groat to Birch", "close day")
+    assert club.mail_to("Imogen", "is suspended") and club.count("Ash", "Luck") < 20 and club.verify() == []
+
+
+def test_a_number_past_the_limit_suspends_its_rule(g):
+    number = enforce(
+        g,
+        "Luck is a counter. Each player starts with 9 Luck. At dawn, each "
+        "player gains 999999 Luck for each Luck they have.",
+    )
+    g.close(4)
+    assert g.game.day == 5 and not any(each["enforced"] for each in rule(g, number)["sentences"])
