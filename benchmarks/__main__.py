@@ -4,10 +4,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import aging, publishing, reading, scripting, serving
+from benchmarks import aging, lived_in, publishing, reading, scripting, serving
 
 BENCHMARKS = {
-    each.__name__.rpartition(".")[2]: each.measure for each in (reading, scripting, aging, publishing, serving)
+    each.__name__.rpartition(".")[2]: each.measure
+    for each in (reading, scripting, lived_in, aging, publishing, serving)
 }
 
 missed = False

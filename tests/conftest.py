@@ -2,7 +2,7 @@ import itertools
 import os
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -12,7 +12,11 @@ from tests.support.live import LiveClub  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
 settings.register_profile(
-    "seeded", derandomize=True, phases=[Phase.generate], deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

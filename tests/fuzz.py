@@ -1,5 +1,7 @@
-"""Fuzzes the parsers that we wrote: python -m tests.fuzz mail|commands|rules [libFuzzer options]."""
+"""Fuzzes the parsers that we wrote: python -m tests.fuzz mail|commands|rules|english [libFuzzer options]."""
 
+import json
+import logging
 import sys
 import tempfile
 from contextlib import suppress
@@ -41,6 +43,23 @@ def rules(data):
         read_ruleset(storable(decode(data)), RULESET)
 
 
+def english(data):
+    TABLE.game.english.read(TABLE.game, storable(decode(data)))
+
+
+def fail_on(record):
+    """The reader logs a fault and goes on, so as to lose no mail."""
+    raise AssertionError(record.getMessage())
+
+
+logging.getLogger("mailnomic.english").addFilter(fail_on)
+CORPUS = Path(__file__).parents[1] / "benchmarks/corpus"
+
+
+def texts_in(name):
+    return [case["text"] for case in json.loads((CORPUS / name).read_text())]
+
+
 HEAD = "From: =?utf-8?q?A?= <a@example.com>\nTo: game@example.org\nSubject: Re: x\nContent-Type: "
 SEEDS = {
     mail: [
@@ -55,7 +74,9 @@ SEEDS = {
             "Content-Type: text/html; name*=''a\n\n<ol><li><blockquote>a\n--x--"
         ),
     ],
+    english: texts_in("rules-1.json"),
     commands: [
+        *texts_in("messages-1.json"),
         *(
             usage.replace("PLAYER", "Birch").replace("GOODS", "1 groat")
             for each in views.offers(TABLE.game)

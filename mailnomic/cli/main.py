@@ -54,11 +54,17 @@ def _opened(context: typer.Context) -> AbstractContextManager[GameService]:
 
 
 @app.command()
-def demo(exit: Annotated[bool, typer.Option("--exit", help="Stop after the game.")] = False) -> None:
+def demo(
+    exit: Annotated[bool, typer.Option("--exit", help="Stop after the game.")] = False,
+    ruleset: Annotated[str, typer.Option(help=f"Which game to show: {_RULESETS}.")] = "game21",
+) -> None:
     """Play a short game through a real server on loopback, and then stay up for you to play on."""
     from mailnomic.cli.demo import run_demo
+    from mailnomic.rulesets.catalogue import RULESETS
 
-    run_demo(stay=not exit)
+    if not (chosen := [each for each in RULESETS if each.name == ruleset]):
+        raise OperatorError(f'There is no ruleset "{ruleset}". Choose {_RULESETS}.')
+    run_demo(not exit, chosen[0])
 
 
 @app.command()

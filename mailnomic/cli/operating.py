@@ -42,7 +42,8 @@ def deliver(service: GameService, pipe: BinaryIO, recipient: str | None) -> int:
 
 def _person(transaction: Transaction, name: str) -> Person:
     address = transaction.addresses.get(name.lower()) if is_address(name) else None
-    found = transaction.person_at(address) or transaction.game.state.named(name)
+    state = transaction.game.state
+    found = transaction.person_at(address) or state.person_named(name) or state.named(name)
     if not isinstance(found, Person):
         raise OperatorError(
             f"{found} is a player of {found.person}'s; name the person." if found else f'No person is called "{name}".'

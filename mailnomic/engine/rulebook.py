@@ -75,6 +75,9 @@ class Scripts(Protocol):
 class English(Protocol):
     """The reader of rules in English, as the engine sees it."""
 
+    def prepare(self) -> None:
+        """Takes some seconds the first time, so call it before starting any clock that a reading could run down."""
+
     def read(self, game: Game, text: str) -> dict[str, Any]:
         """As JSON: each of its "sentences" has its "text", and "clauses" if it can be enforced."""
 

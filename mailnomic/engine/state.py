@@ -113,6 +113,10 @@ class State:
         found: list[Person | Player] = [*self.players_by_name[key], *self.people_by_name[key]]
         return found[0] if found else None
 
+    def person_named(self, name: str) -> Person | None:
+        """Where each person is one player of the same name, `named` gives the player."""
+        return next(iter(self.people_by_name[fold(name)]), None)
+
     def every(self, family: type[E]) -> list[E]:
         """All things of one family, oldest first."""
         return cast(list[E], self.things_by_family[family.defaults["family"]])

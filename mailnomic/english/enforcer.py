@@ -28,9 +28,12 @@ class Enforcer:
         self.steps = 0
         self._traits: tuple[Rulebook | None, dict[str, tree.Tree]] = None, {}
 
+    def prepare(self) -> None:
+        PARSER.prepare()
+
     def read(self, game: Game, text: str) -> dict[str, Any]:
         if texts.has_anything_to_read(game, text):
-            PARSER.prepare()  # which is slow the first time, and no fault of this mail's
+            self.prepare()
         with game.timed(time.thread_time):  # so a busy machine refuses nothing
             return texts.read(game, text)
 

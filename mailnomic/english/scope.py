@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mailnomic.engine.deeds import Deed
-from mailnomic.engine.words import singular
+from mailnomic.engine.words import plural, singular
 from mailnomic.english.tree import OTHER, PLAYER, Tree
 from mailnomic.english.vocabulary import Noun, Vocabulary
 from mailnomic.language.parsing import Node, Word
@@ -124,7 +124,8 @@ class Scope:
         ) and len(hint) > 4:
             raise Unreadable(f'The game has no "{word.value}". Did you mean {self.vocabulary.kind(hint).name}?')  # type: ignore[union-attr]
         elif self.may_invent and word.value[0].isupper():
-            self.kind = self.declare(word.value, family)
+            is_counted = family == "counter" and re.search(rf"(?i)\ban? {re.escape(word.value)}", self.sentence)
+            self.kind = self.declare(plural(word.value) if is_counted else word.value, family)
         else:
             raise Unreadable(f'The game has no "{word.value}". Declare it first: "{word.value.title()} is a counter."')
         assert self.kind

@@ -5,7 +5,6 @@ import re
 from itertools import takewhile
 
 from mailnomic.app.context import CommandContext
-from mailnomic.engine.entities import Player
 from mailnomic.engine.game import Game
 from mailnomic.language.message import Line, Message, Thread, Voice
 from mailnomic.language.verdicts import DOCKET_MARK, place_in_docket
@@ -44,9 +43,9 @@ def question_in(incoming: IncomingMail) -> str:
 def _tag_from(game: Game, subject: str) -> str:
     if found := re.match(r"(?:(P)|(P)oint of Order |(R)ule )(\d{1,9})\b", subject):
         return (found[1] or found[2] or found[3]).lower() + found[4]
-    teller = game.state.named(subject.removeprefix(PRIVATE_WORD)) if subject.startswith(PRIVATE_WORD) else None
+    teller = game.state.person_named(subject.removeprefix(PRIVATE_WORD)) if subject.startswith(PRIVATE_WORD) else None
     if teller:
-        return f"t{teller.person_id if isinstance(teller, Player) else teller.id}"
+        return f"t{teller.id}"
     return talk.TABLE if subject == letters.thread_subject(game, talk.TABLE) else ""
 
 

@@ -35,7 +35,7 @@ def under_a_heading(heading: str, first: str) -> str:
         return "It stands under a condition."
     if found := cues.PLANNING.search(heading) or cues.LATER.search(heading):
         return f'It stands under the word "{found[0]}", so it may be only a plan.'
-    is_a_heading = heading.endswith(":") or is_set_off(first)
+    is_a_heading = heading.endswith(":") or (is_set_off(first) and not prose.is_a_list_item(heading))
     if is_a_heading and cues.IN_A_HEADING.search(heading) and not _OWN_MOVES.search(heading):
         return "The line above it may make it an example, or something that someone else said."
     return ""

@@ -126,6 +126,8 @@ class _Call:
     def make(self, args: list[Any], take_result: Callable[[Any], object]) -> bool:
         """False if the script failed, in which case none of its effects is kept. Raises the script's Refusal."""
         running = self.sandbox.running
+        if not running and any(name in self.script.value["source"] for name in (".decree(", ".do(")):
+            self.game.english.prepare()  # as it may make a text
         if not running:
             self.sandbox.deadline = time.monotonic() + MAX_SECONDS_IN_ALL
         elif self._out_of_time():

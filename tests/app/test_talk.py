@@ -77,7 +77,7 @@ def test_talk_gives_way_to_receipts_as_the_quota_nears(new_club):
 
 def test_talk_has_limits_of_size_and_rate(club):
     assert "5,000" in body(club.say("Amber", "say: " + "word " * 1001, "unclear"))
-    entries = club.say("Amber", "\n".join(f"say: Again {n}." for n in range(21)), None)["Mailnomic-Result"].split(", ")
+    entries = club.say("Bronze", "\n".join(f"say: Again {n}." for n in range(21)), None)["Mailnomic-Result"].split(", ")
     assert entries[:20] == ["ok"] * 20 and entries[20] != "ok"
 
 

@@ -9,6 +9,8 @@ import pytest
 
 from mailnomic import __version__
 from mailnomic.app import backups
+from mailnomic.cli.demo import run_demo
+from mailnomic.rulesets.catalogue import RULESETS
 from tests.support.club import GAME, at, body
 from tests.support.peers import token_endpoint
 
@@ -175,5 +177,11 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     assert (tmp_path / "mailnomic/_data/templates").is_dir()
     assert all(
         words in summary
-        for words in ("was accepted", "Bonked", "gave First Aid", "fought", "won the Dog Show", "Day 4")
+        for words in ("is posted under P1", "was accepted", "bought a Hat", "Bonked", "gave First Aid", "Day 3")
     )
+
+
+@pytest.mark.parametrize(("ruleset", "words"), [("imperial", "gained 2 Acorns"), ("suber", "It needed unanimity")])
+def test_the_demo_shows_each_ruleset(capsys, ruleset, words):
+    run_demo(False, next(each for each in RULESETS if each.name == ruleset))
+    assert words in " ".join(capsys.readouterr().out.split())

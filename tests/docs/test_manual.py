@@ -6,6 +6,7 @@ import pytest
 
 from mailnomic.config import KEYS
 from mailnomic.engine.ruleset import numbered
+from mailnomic.rulesets import suber
 from mailnomic.rulesets.game21 import RULESET
 from mailnomic.scripts import checking
 from tests.docs.reference import DOCS, pages
@@ -23,7 +24,7 @@ def test_the_reference_is_up_to_date():
     assert {file.name: file.read_text() for file in pages()} == {file.name: text for file, text in pages().items()}
 
 
-@pytest.mark.parametrize("name", ["playing", "emperor", "scripts"])
+@pytest.mark.parametrize("name", ["playing", "emperor", "rules", "scripts"])
 def test_the_example_mails_work(club, name):
     club.say("Dawn", "help")
     examples = blocks(DOCS / f"{name}.md", "mail")
@@ -33,9 +34,18 @@ def test_the_example_mails_work(club, name):
 
 
 def test_the_readmes_exchange_is_real(club):
-    ((_, move),), ((_, answer),) = blocks(PAGES[0], "mail"), blocks(PAGES[0], "receipt")
-    club.play("grant Ash cosh", "grant Birch dog")
-    assert body(club.say("Amber", move, None)).startswith(answer)
+    ((author, proposal),), ((_, answer),) = blocks(PAGES[0], "mail"), blocks(PAGES[0], "receipt")
+    club.say(author, proposal)
+    for person, words in blocks(PAGES[0], "reply"):
+        club.say(person, words, reply_to=club.mail_to(person, "P1")[0])
+    club.close()
+    assert answer.strip() in body(club.say("Bronze", re.search(r"writes `(.*)`", PAGES[0].read_text())[1]))
+
+
+def test_each_sentence_in_the_guide_to_rules_can_be_enforced(g):
+    guide = (DOCS / "rules.md").read_text().split("## What you can say")[1].split("##")[0]
+    examples = re.findall(r"`([^`]+)`", guide)
+    assert examples and [e for e in examples if not g.game.english.read(g.game, e)["sentences"][0]["clauses"]] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -55,7 +65,7 @@ def test_links_settings_and_named_tests_exist(page):
 
 def test_the_whole_script_api_is_documented():
     text = (DOCS / "scripts.md").read_text()
-    for name, event in RULESET.events.items():
+    for name, event in (RULESET.events | suber.RULESET.events).items():
         (row,) = [
             line for line in text.splitlines() if re.match(rf"\| [^|]*`{name}`[^|]*\|[^|]*\|[^|]*\|[^|]*\|$", line)
         ]

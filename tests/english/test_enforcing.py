@@ -47,7 +47,7 @@ def test_new_words_for_a_built_in_rule_take_its_place(g):
         "proclaim Toll\nAmend Rule 20 to read: Whenever a player Bonks, the Bonker takes 1 Groat from the Bonkee.\nend"
     )
     g.play("Ash: bonk Birch")
-    assert g.groats("Ash", "Birch") == [2, 0] and g.run("Amber", "rob Birch of club")[0].entry != "ok"
+    assert g.groats("Ash", "Birch") == [2, 0] and "rob" not in [each.command.name for each in views.offers(g.game)]
 
 
 def test_undo_and_try_hold_for_english(g):

@@ -180,13 +180,14 @@ def test_a_script_moves_for_a_player(g):
     assert told.count("Ash Bonked Birch") == told.count("True") == told.count("False") == 1
 
 
-def test_history_shows_nothing_private(g):
-    g.play("declare secret currency Pearls", "award Ash 4711 pearls", "Ash: propose Hats", "accept 1: Sealed 4711.")
-    g.say("Amber", "tell Bronze: Private 4711.")
+@pytest.mark.parametrize("days", ["", ", days=2"])
+def test_history_shows_nothing_private(g, days):
     g.script(
-        '@command("pry")\ndef pry(game, player):\n'
-        "    return str([[each.text for each in game.history(name)] for name "
-        'in ("gain", "verdict", "told", "proposed")])'
+        '@command("hide")\ndef hide(game, player):\n    player.gain(4711, "Pearls")\n    player.gain(2)\n'
+        '    player.do("give 4711 pearls to Birch")\n    player.do("give 2 groats to Birch")\n'
+        '@command("pry")\ndef pry(game, player):\n    return '
+        f'str([each.amount for each in game.history("gift"{days})])',
+        "declare secret currency Pearls",
     )
-    told = g.say("Coral", "Cedar: pry")
-    assert "Hats" in told and "4711" not in told
+    g.play("Ash: hide")
+    assert g.count("Birch", "Pearls") == 4711 and g.say("Coral", "Cedar: pry").endswith("[2]")

@@ -9,7 +9,6 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mailnomic.cli.operating import send
 from mailnomic.notices import views
 from mailnomic.site.publisher import Publisher
 from tests.support.club import Club
@@ -45,7 +44,7 @@ def a_club():
 
 def make(club, person, text):
     if club.person(person) and not club.person(person).left_on:
-        send(club.service, person, text)
+        club.post(club.write(person, text))
 
 
 def files(club):
@@ -96,6 +95,6 @@ def test_what_is_sealed_or_private_changes_nothing_public(public, secret, random
             for move in played:
                 make(club, *move)
                 publisher.publish()
-            untimed = {name: re.sub(r"\d\d:\d\d(:\d\d)?|urn:[\w:-]+", "", text) for name, text in files(club).items()}
+            untimed = {name: re.sub(r"\d\d:\d\d(:\d\d)?|mailnomic/\d+", "", text) for name, text in files(club).items()}
             outputs.append((untimed, views.public_state(club.game)))
     assert outputs[0] == outputs[1]

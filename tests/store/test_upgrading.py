@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from mailnomic.app import backups
+from mailnomic.app import backups, news
 from mailnomic.app.service import GameService
 from mailnomic.cli import operating
 from mailnomic.config import load_config
@@ -66,14 +66,17 @@ def test_a_game_stopped_in_mid_day_by_the_first_release_plays_on(tmp_path, reque
 
     assert holds_all_of(views.public_state(club.game), was["state"])
     assert "Cherry gave 1 Groat to Cedar" in body(club.mail_to("Coral")[0])
-    assert club.mail_to("Imogen", "What is new") and not club.mail_to("Amber")
+    for _ in range(2):
+        with club.service.transaction() as transaction:
+            news.tell_of_upgrade(transaction)
+    assert len(club.mail_to("Imogen", "What is new")) == 1 and not club.mail_to("Amber")
 
     challenge = EmailMessage()
     for name, value in was["challenge"].items():
         challenge[name] = value
     challenge.set_content("")
     club.say("Amber", "confirm", reply_to=challenge)
-    club.say("Amber", "I give Birch 1 Groat.", "none", to=was["reply_to"]["Amber"])
+    club.say("Amber", "Evening! I hereby hand Birch a Groat.", "none", to=was["reply_to"]["Amber"])
     club.say("Bronze", "Birch: vote 1 no", to=was["reply_to"]["Bronze"])
     club.say("Bronze", "Birch: propose Quiet\nNobody is mailed this at once.\nend")
     assert not club.mail_to("Coral", "P4")
@@ -84,7 +87,7 @@ def test_a_game_stopped_in_mid_day_by_the_first_release_plays_on(tmp_path, reque
     assert club["Held"].owner.name == "Ash" and not club["Beech"].conscious
     assert (club.count("Cedar", "Demerits"), club.count("Cedar", "Imperials")) == (3, 7)
     assert "Nobody is mailed this at once." in body(club.mail_to("Coral", "Day 2")[0])
-    assert club.verify() == [] and not club.game.notes("fault")
+    assert club.verify() == [] and not any(each.fault for each in club.game.state.provisions.values())
 
 
 @pytest.mark.parametrize("form", ["sqlite", "postgresql"])
@@ -93,7 +96,8 @@ def test_a_crash_in_the_migration_leaves_the_old_game_whole_and_backed_up(tmp_pa
 
     def crash_at_the_end(connection, *revision):
         upgrade(connection, *revision)
-        raise KeyboardInterrupt
+        if not revision:  # with one, it is making the backup
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(migrating, "upgrade", crash_at_the_end)

@@ -49,9 +49,7 @@ class Playing:
         proposal = self.game.state.submissions[max(self.game.state.submissions)]
         for player in views.public_state(self.game)["players"]:
             self.say(player["person"], f"vote {proposal} {'against' if player['name'] in against else 'for'}")
-        if proposal.status == "undecided":
-            self.close()
-        return proposal
+        return self.game.state.submissions[proposal.id]
 
     def __getitem__(self, name):
         return self.game.state.named(name) or self.game.state.things_by_name[name.lower()][0]

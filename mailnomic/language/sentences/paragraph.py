@@ -111,7 +111,7 @@ class Paragraph:
             return slips
         lines = self._lines(meaning)
         if not all(move.command.asks for move in meaning.moves):
-            meaning.doubting(self.doubt or self._doubt_from_around(earlier))
+            meaning.doubting(self.doubt or self._doubt_from_around(earlier) or self._unread_name(meaning))
         if meaning.doubt:
             return [Step([Line(said)], slip=asking(f"{meaning.doubt} Did you mean this?", lines), said=said), *slips]
         return [*(self._step([line], said) for line in lines), *slips]
@@ -119,12 +119,17 @@ class Paragraph:
     def _doubt_from_around(self, earlier: str) -> str:
         if found := cues.SUPPOSING.search(earlier) or cues.PLANNING.search(earlier[-120:]):
             return f'It follows the word "{found[0]}", so it may be only a plan or an example.'
-        if self.sentences and _MAY_BE_A_NAME.search(self.sentences[0]):
-            return "The next sentence may give a name, which could not be read."
         if found := cues.RETRACTION.search(
             " ".join([*self.sentences, self.source.later_words()]).translate(STRAIGHT_QUOTES)
         ):
             return f'You go on to say "{found[0]}", so it may not be meant.'
+        return ""
+
+    def _unread_name(self, meaning: Meaning) -> str:
+        takes_one = "<name" in "".join(meaning.moves[-1].command.patterns)
+        if takes_one and self.sentences and _MAY_BE_A_NAME.search(self.sentences[0]):
+            is_a_move = sentence.read(replace(self.context), self.sentences[0])
+            return "" if is_a_move else "The next sentence may give a name, which could not be read."
         return ""
 
     def _lines(self, meaning: Meaning) -> list[Line]:
@@ -202,6 +207,12 @@ class Paragraph:
         opening = opening._replace(doubt=opening.doubt or "Its text begins with a command." * bool(first))
         self.sentences = prose.sentences(taken.left_over)
         self.source.skip(taken.used)
+        if (
+            not taken.title
+            and opening.command.name == "propose"
+            and re.fullmatch(r"[^.@\n]{1,59}\.", "\n".join(taken.lines))
+        ):
+            taken = taken._replace(title=taken.lines[0][:-1])
         actor = opening.actor or self.source.actor
         line = (
             f"{actor}: " * bool(actor and opening.command.role is Role.PLAYER)
@@ -241,6 +252,8 @@ def _with_names_joined(sentences: list[str]) -> list[str]:
         players = _PLAYERS_FOLLOW.match(each)
         if joined and (players or _A_NAME_FOLLOWS.match(each)):
             ending = f"with {players[1]}" if players else "named" + each[_A_NAME_FOLLOWS.match(each).end() :]  # type: ignore[union-attr]
+            please = ", please." if re.search(r"(?i)please[.!?]*$", joined[-1]) and not players else ""
+            ending = ending.rstrip(".!") + please if please else ending
             joined[-1] = re.sub(r"(?i)(?:,? please)?[.!?]*$", "", joined[-1]) + f" {ending}"
         else:
             joined.append(each)
