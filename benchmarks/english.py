@@ -57,6 +57,8 @@ def judge(case):
     sentences = sitting.game.english.read(sitting.game, case["text"])["sentences"]
     if unread := [each for each in sentences if each["clauses"] is None]:
         return LEFT, " ".join(f"{each['why']} {each['offers']}" for each in unread)
+    if unread := [line for each in sentences for line in each["says"] if line.startswith("Left to people")]:
+        return LEFT, " ".join(unread)  # of the words that it puts into another rule
     sitting.send("Imogen", f"enforce rule {max(sitting.game.state.rules)}")
     if any(clause[0] == "verdict" for each in sentences for clause in each["clauses"]):
         sitting.send("Imogen", "close day")  # by Rule 15, a rule can overrule no verdict on its first Day
@@ -69,11 +71,16 @@ def measure(cases):
     judged = [(case, *judge(case)) for case in cases]
     counts = Counter(verdict for _, verdict, _ in judged)
     faults = sorted(f"{verdict}: {case['text']} => {detail}" for case, verdict, detail in judged if verdict != ENFORCED)
-    return [
-        *faults,
-        f"Of {len(cases)} rules, {counts[MISREAD]} were misread, and "
-        f"{counts[ENFORCED] / len(cases):.0%} enforced as written.",
+    reworded = [
+        case | {"text": case["reworded"]} for case, verdict, _ in judged if verdict == LEFT and "reworded" in case
     ]
+    again = Counter(judge(case)[0] for case in reworded)
+    figures = (
+        f"Of {len(cases)} rules, {counts[MISREAD]} were misread, and {counts[ENFORCED] / len(cases):.0%} enforced."
+    )
+    if reworded:
+        figures += f" After one rewording, {(counts[ENFORCED] + again[ENFORCED]) / len(cases):.0%} were."
+    return [*faults, figures]
 
 
 if __name__ == "__main__":

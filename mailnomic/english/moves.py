@@ -24,7 +24,17 @@ _MAKES = set(
         "create hire adopt grow pick mint draw mine harvest gather"
     ).split()
 )
-_CONDITIONS = ("in_season", "supposing", "unless", "meanwhile", "lacking", "before_day", "after_day", "on_days")
+_CONDITIONS = (
+    "while_so",
+    "in_season",
+    "supposing",
+    "unless",
+    "meanwhile",
+    "lacking",
+    "before_day",
+    "after_day",
+    "on_days",
+)
 
 
 class Moves:
@@ -56,6 +66,8 @@ class Moves:
                 raise Unreadable
         elif node.name == "lacking":
             self.scope.conditions.append(self.phrases.predicate(node, who))
+        elif node.name == "while_so":
+            self.scope.conditions.append(self.phrases.predicate(nodes(node)[0], who))
         elif node.name == "on_days":
             self.scope.conditions.append(self.phrases.day(nodes(node)[0]))
         else:

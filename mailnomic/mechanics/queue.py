@@ -11,9 +11,9 @@ QUEUE = RULE.setting(
     "how many proposals a player may have waiting",
     least=1,
     says=(
-        "(a |each |every )?player (may|can) (now )?have (up to |at most )?# proposal (wait|pend|in the "
+        "(a |each |every )?player (may|can) (now )?have (up to |at most |as many as )?# proposal (wait|pend|in the "
         "queue|(await|wait for) (judgement|judgment|a verdict))( at once| at a time)?",
-        "(a |each |every )?player (may|can) (now )?have (up to |at most )?# "
+        "(a |each |every )?player (may|can) (now )?have (up to |at most |as many as )?# "
         "(pend|undecided) proposal( at once| at a time)?",
     ),
 )

@@ -44,7 +44,10 @@ class Receipt:
 
     def blocks(self, reader: Reader, scrub: Callable[[list[Block]], list[Block]]) -> list[Block]:
         """`scrub` strikes addresses from what may be other people's words."""
-        blocks = [block for outcome in self.outcomes for block in _outcome(outcome, reader, scrub)]
+        above = ["", *(each.said for each in self.outcomes)]
+        blocks = [
+            block for it, said in zip(self.outcomes, above, strict=False) for block in _outcome(it, said, reader, scrub)
+        ]
         if not self.outcomes:
             blocks.append(
                 Text("No move was found in what you wrote, so nothing was done, and nobody else has seen it.")
@@ -72,11 +75,13 @@ class Receipt:
         yield from (Quote(shortened(line, 100)) for line in self.quoted_commands)
 
 
-def _outcome(it: Outcome, reader: Reader, scrub: Callable[[list[Block]], list[Block]]) -> list[Block]:
+def _outcome(it: Outcome, said_above: str, reader: Reader, scrub: Callable[[list[Block]], list[Block]]) -> list[Block]:
     if it.status == UNCLEAR:
         return [*_unclear(it)]
     how_read: list[Block] = []
-    if it.said:
+    if it.said and it.said == said_above:
+        how_read = [Text("It was also read as:"), Quote(it.line)]
+    elif it.said:
         how_read = [Text("You wrote:"), Quote(shortened(it.said, 200)), More("That was read as:"), Quote(it.line)]
     if it.status == REFUSED:
         cited = f" by Rule {it.rule}" if it.rule else ""

@@ -310,7 +310,9 @@ def _weigh_aside(context: Context, meaning: Meaning, aside: list[Lexeme]) -> Mea
     )
     is_unmarked = not (cues.ASIDE.match(text) or not re.match(r"[\w@/]", text)) or " named " in f" {text}"
     is_unmarked |= any("QUOTED" in each.meanings for each in aside) and meaning.moves[-1].command.name.startswith("buy")
-    is_unmarked |= meaning.moves[-1].command.name == "join" and bool(re.search(r"\b(?:as|with) \W?[A-Z]", text))
+    is_unmarked |= meaning.moves[-1].command.name == "join" and bool(
+        re.search(r"\b(?:as|with|and) \W?(?!I\b)[A-Z]", text)
+    )
     if (
         is_unmarked
         or cues.REPEATED.search(text)

@@ -210,7 +210,9 @@ def _verdict(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning 
     }
     numbers = numbers or set(filter(None, [context.topic or context.proposal]))
     verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS", "VERBING", "VERBED")} - {None}
-    if not verbs - {"have", "get"} and re.search(r"(?i)\b(?:so be it|(?:be|become|is now) law|in it goes)\b", sentence):
+    if not verbs - {"have", "get", "let"} and re.search(
+        r"(?i)\b(?:so be it|(?:be|become|is now) law|in it goes)\b", sentence
+    ):
         verbs = {"accept"}
     if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence.partition(",")[0]):
         return None

@@ -213,7 +213,7 @@ class Paragraph:
             and re.fullmatch(r"[^.@\n]{1,59}\.", "\n".join(taken.lines))
         ):
             taken = taken._replace(title=taken.lines[0][:-1])
-        actor = opening.actor or self.source.actor
+        actor = opening.actor or self._author_in(below[: taken.used]) or self.source.actor
         line = (
             f"{actor}: " * bool(actor and opening.command.role is Role.PLAYER)
             + f"{opening.command.name}: {taken.title}"
@@ -226,6 +226,12 @@ class Paragraph:
         ):
             return [Step(source, slip=asking(f"{doubt} Did you mean this?", source), said=said)]
         return [self._with_its_text(self._step(source, said), taken.lines)]
+
+    def _author_in(self, lines: list[str]) -> Player | None:
+        """The sender's player that a header such as "Author: Alder" names."""
+        headers = filter(None, (re.fullmatch(r"(?i)(?:author|by) ?: ?(.+)", line.strip()) for line in lines[:8]))
+        named = (self.context.game.state.named(each[1]) for each in headers)
+        return next((p for p in named if isinstance(p, Player) and p.person == self.context.speaker.person), None)
 
     def _with_its_text(self, step: Step, lines: list[str]) -> Step:
         try:

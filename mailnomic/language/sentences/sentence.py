@@ -125,6 +125,8 @@ def _begins_a_clause(last: Lexeme, rest: list[Lexeme], before: list[Lexeme]) -> 
         return is_new and not (following and following.key in ("name", "call"))
     if last.key not in _JOINTS or first.key in _JOINTS or (first.key.startswith("enforce") and len(rest) < 3):
         return False
+    if len(rest) == 1 and first.text.istitle() and "VERBED" not in first.meanings:
+        return False  # a name, as in "with Daisy and Dock"
     if "SUBMISSION" in first.meanings:
         judged = any(each.meanings.keys() & {"VERBED"} for each in before)
         return (judged or not any(w.meanings.keys() & {"SUBMISSION", "VERB", "CHOICE"} for w in before[-2:])) and any(
