@@ -65,7 +65,7 @@ IMPERIAL = DemoGame(
 )
 
 SUBER = DemoGame(
-    "Nomic",
+    "Thursday Nomic",
     _JOINING,
     [
         [

@@ -29,3 +29,4 @@ class Ground(Enum):
     MEANS = auto()
     GAME_OVER = auto()
     IMMUTABILITY = auto()
+    TURNS = auto()  # players propose in turn

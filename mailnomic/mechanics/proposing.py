@@ -8,7 +8,7 @@ from mailnomic.engine.commands import Body, Role
 from mailnomic.engine.content import Answer, Block, Example, Place, Text, as_blocks
 from mailnomic.engine.deeds import Deed
 from mailnomic.engine.entities import Person, Player, Submission
-from mailnomic.engine.errors import Unclear
+from mailnomic.engine.errors import Ground, Unclear
 from mailnomic.engine.events import Event
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
@@ -84,6 +84,8 @@ def read_its_text(game: Game, proposal: Submission) -> None:
 
 @RULE.hint
 def suggest_proposing(game: Game, player: Player) -> tuple[str, str] | None:
+    if game.in_force(Ground.TURNS):  # which makes its own invitation
+        return None
     if player.conscious and all(each.player_id != player.id for each in game.state.undecided["proposal"]):
         return "Offer a new rule", "propose YOUR RULE"
     return None

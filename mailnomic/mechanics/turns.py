@@ -8,6 +8,7 @@ from typing import Any
 from mailnomic.engine.commands import Role
 from mailnomic.engine.content import Block, Example, Heading, Place, Text
 from mailnomic.engine.entities import Field, Person, Player, Realm, Thing
+from mailnomic.engine.errors import Ground
 from mailnomic.engine.events import Check, Dawn, Dusk, Event, Restarted
 from mailnomic.engine.game import Game
 from mailnomic.engine.mechanic import Mechanic
@@ -15,7 +16,7 @@ from mailnomic.engine.words import fold, listed
 from mailnomic.mechanics.proposing import Proposed, Replaced
 from mailnomic.mechanics.voting import CountEnded, voters
 
-RULE = Mechanic("turns", needed=True)
+RULE = Mechanic("turns", needed=True, upholds=[Ground.TURNS])
 DAYS = RULE.setting(
     "turn.days",
     3,

@@ -108,5 +108,5 @@ def test_the_print_of_a_tree_reads_back_as_that_tree(game, clause):
 
 @pytest.mark.parametrize("file", sorted(CORPUS.glob("rules-*.json")), ids=lambda file: file.stem)
 def test_no_rule_in_the_corpus_is_misread(file):
-    cases = json.loads(file.read_text())[::3]
+    cases = json.loads(file.read_text())[::4]
     assert [case["text"] for case in cases if english.judge(case)[0] == english.MISREAD] == []

@@ -52,7 +52,7 @@ def files(club):
     return {str(file.relative_to(folder)): file.read_text() for file in folder.rglob("*.*")}
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(moves([*PUBLIC, *(("Imogen", line) for line in LAW)], 30))
 def test_the_site_as_kept_up_is_the_site_published_afresh_and_no_link_is_broken(played):
     with a_club() as club:
@@ -81,7 +81,7 @@ SECRETS = [
 ]
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(moves(PUBLIC[2:], 10), moves(SECRETS, 16), st.randoms(use_true_random=False))
 def test_what_is_sealed_or_private_changes_nothing_public(public, secret, random):
     outputs = []

@@ -24,7 +24,7 @@ _A_NAME_FOLLOWS = re.compile(
     r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she"
     r"|the \w+)(?:['’]s| is| shall be| will be) (?:called|named)"
 )
-_MAY_BE_A_NAME = re.compile(r"^(?!.*\b(?:propos|buy|rule))(?=.*\b(?:called|named|names? (?:is|are|will be)) \W?[A-Z])")
+_MAY_BE_A_NAME = re.compile(r"\b(?:[Cc]all(?:ed|ing)?|[Nn]am(?:e[ds]?|ing)|players?|christen\w*)\b.*\s\W?(?!I\b)[A-Z]")
 _AND_A_TEXT = re.compile(
     r"(?i)^(I \w[^:]{0,200}?),? (?:and|then) (?:then |instead )?(?:I )?(?=(?:hereby )?(?:propose|submit)\b)"
 )
@@ -36,7 +36,7 @@ _ANSWER = re.compile(
     r"|my (?:ruling|answer) is(?: that|:) )?"
 )
 _PLAYERS_FOLLOW = re.compile(
-    r"(?i)(?:please )?(?:(?:call|name) my (?:two )?players"
+    r"(?i)(?:please |i(?:['’]ll| will| shall)? )?(?:(?:call|name) my (?:two )?players"
     r"|(?:i(?:['’]d| would) like |i want )?my (?:two )?players(?:['’] names)?"
     r" (?:are|will be|shall be|can be|should be|to be)"
     r"(?: called| named)?):? (.+?)\W*$"
