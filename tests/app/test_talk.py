@@ -101,3 +101,18 @@ def test_a_yes_works_once_for_its_own_person_and_on_its_own_day(club):
     club.close()
     club.say("Amber", "yes", "unclear", reply_to=second)
     assert club.groats("Birch", "Cedar") == [2, 1]
+
+
+def test_the_muted_get_no_talk(club):
+    club.say("Coral", "mute")
+    club.say("Amber", "say: Good evening.")
+    assert heard(club, "Bronze", "Good evening.") and not heard(club, "Coral", "Good evening.")
+
+
+def test_an_emoji_reaction_is_not_posted(club):
+    club.say("Amber", HATS)
+    reaction = club.write("Bronze", "👍 Well said", reply_to=club.mail_to("Bronze", "P1")[0])
+    reaction["Content-Disposition"] = "reaction"
+    club.post(reaction)
+    club.post(club.write("Coral", "👍 Coral reacted to your message:", reply_to=club.mail_to("Coral", "P1")[0]))
+    assert not heard(club, "Amber", "👍") and "👍" not in site(club)

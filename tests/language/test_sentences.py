@@ -88,3 +88,13 @@ def test_a_sentence_past_the_limit_is_chat(g):
 def test_no_talk_in_the_corpus_acts(file):
     talk = [case for case in json.loads(file.read_text()) if not case["means"]][::4]
     assert talk and [case["text"] for case in talk if sentences.judge(case)[0] != sentences.RIGHT] == []
+
+
+def test_leaving_in_a_sentence_is_only_asked_about(g):
+    g.say("Amber", "I hereby leave the game.", "unclear")
+
+
+def test_names_that_follow_a_join_are_used_or_asked_about(g):
+    g.say("Dawn", "Please sign me up. I'll call my two players Elm and Elder.")
+    g.say("Fern", "Please sign me up. As for players, how about Fir and Fig?", "unclear")
+    assert g["Elder"].person.name == "Dawn"

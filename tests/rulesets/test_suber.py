@@ -129,3 +129,9 @@ def test_no_mail_or_page_names_what_its_game_lacks(new_club, ruleset, lacks):
     Publisher(club.service).publish()
     written = [*map(body, club.mail_to()), *(file.read_text() for file in (club.folder / "site").rglob("*.html"))]
     assert not re.findall(rf".{{0,30}}\b(?:{lacks}).{{0,30}}", "\n".join(written))
+
+
+def test_an_immutable_rule_takes_every_vote_even_when_others_take_a_majority(g):
+    g.pass_by_vote("Amend Rule 203 to read: Proposals pass by a simple majority.")
+    assert g.pass_by_vote("Tea is at four.", against=["Dawn"]).status == "accepted"
+    assert g.pass_by_vote("Transmute Rule 116.", against=["Dawn"]).status == "rejected"
