@@ -135,3 +135,8 @@ def test_an_immutable_rule_takes_every_vote_even_when_others_take_a_majority(g):
     g.pass_by_vote("Amend Rule 203 to read: Proposals pass by a simple majority.")
     assert g.pass_by_vote("Tea is at four.", against=["Dawn"]).status == "accepted"
     assert g.pass_by_vote("Transmute Rule 116.", against=["Dawn"]).status == "rejected"
+
+
+def test_a_tie_is_no_majority(g):
+    g.pass_by_vote("Amend Rule 203 to read: Proposals pass by a simple majority.")
+    assert g.pass_by_vote("Tea is at four.", against=["Coral", "Dawn"]).status == "rejected"
