@@ -48,6 +48,11 @@ def ratio(action, baseline, rounds):
     return statistics.median(seconds(action) / seconds(baseline) for _ in range(rounds))
 
 
+class NoLimits:
+    def admit(self, order):
+        pass
+
+
 class Game:
     """Person0 has Left0 and Right0, and so on."""
 
@@ -70,7 +75,7 @@ class Game:
     @staticmethod
     def run(transaction, name, text):
         speaker = Speaker(transaction.game.state.named(name), name)
-        for outcome in interpret(Reading(transaction.game, speaker, Message.typed(text)), None):
+        for outcome in interpret(Reading(transaction.game, speaker, Message.typed(text)), NoLimits()):
             assert outcome.status == "ok", outcome
 
     def live_through(self, days, moves_a_day):

@@ -1,12 +1,14 @@
 """Bytes to text."""
 
+import re
 from email.errors import HeaderParseError
 from email.header import decode_header
 
-import chardet
 import webencodings
 
 from mailnomic.engine.words import storable
+
+_PLAIN_ASCII = re.compile(rb"[\t\n\r -~]*")
 
 
 def decode(data: bytes, label: str | None = None) -> str:
@@ -14,6 +16,10 @@ def decode(data: bytes, label: str | None = None) -> str:
     encoding = webencodings.lookup(label) if label and label.strip().lower() not in ("us-ascii", "ascii") else None
     if encoding:
         return str(webencodings.decode(data, encoding)[0])
+    if _PLAIN_ASCII.fullmatch(data):  # which most mail is, and the library's models take some 35 MiB once loaded
+        return data.decode()
+    import chardet
+
     return data.decode(
         chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "utf-8",
         "replace",
