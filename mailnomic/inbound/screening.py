@@ -13,7 +13,7 @@ _FLAGS = {"x-autoreply", "x-autorespond", "x-autoresponder", "x-autoresponse", "
 _FLAGS |= {"x-vacation", "x-ms-exchange-generated-message-source", "x-failed-recipients"}
 # Gmail's, that of RFC 9078, and Outlook's.
 _REACTION = re.compile(
-    rb"(?im)^(?:content-type: *text/vnd\.google\.email-reaction|content-disposition: *reaction"
+    rb"(?m)^(?:content-type: *text/vnd\.google\.email-reaction|content-disposition: *reaction"
     rb"|x-ms-reactions?-?\w*: *(?!disallow)\w"
     rb"|.{0,80}reacted to your message:)"
 )
@@ -23,6 +23,11 @@ _BULK = {"bulk", "junk", "list", "auto_reply"}
 def _header(mail: IncomingMail, name: str) -> str:
     """Its value, without parameters."""
     return mail.headers.get(name, "").partition(";")[0].strip().lower()
+
+
+def _is_a_reaction(mail: IncomingMail) -> bool:
+    start = mail.raw[:20_000].lower()
+    return b"react" in start and _REACTION.search(start) is not None
 
 
 # Each check has the name that the log gives when it is the first to hit.
@@ -38,7 +43,7 @@ CHECKS: dict[str, Callable[[IncomingMail], object]] = {
     "auto-responder's header": lambda mail: (
         not _FLAGS.isdisjoint(mail.headers) or _header(mail, "x-apple-action") == "vacation"
     ),
-    "emoji reaction": lambda mail: _REACTION.search(mail.raw[:20_000]),
+    "emoji reaction": _is_a_reaction,
     "no-reply address": lambda mail: any(map(_NO_REPLY.fullmatch, (mail.sender, *mail.return_paths[:1]))),
     "auto-responder's subject": lambda mail: is_automatic_subject(mail.subject),
     "mail server's name": lambda mail: _DAEMON_NAME.search(mail.headers.get("from", "")[:200]),

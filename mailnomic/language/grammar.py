@@ -130,13 +130,14 @@ class _Fitting:
         words = self.words
         if slot.type.greedy:
             if at < words.enough and element + 1 == len(self.form):
-                yield from self._with(slot, at, len(words.tokens), words.rest(at), [()])
+                yield from ((each,) for each in self._read(slot, at, len(words.tokens), words.rest(at)))
             return
         # A known name may end in a full stop. A new one never takes in the line's.
         last = min(at + slot.type.longest, len(words.tokens), words.enough + (not slot.type.free))
         for after in self._endings(element + 1, range(at + 1, last + 1)):
-            if rests := list(self.fill(element + 1, after)):
-                yield from self._with(slot, at, after, words.span(at, after), rests)
+            for filling in self._read(slot, at, after, words.span(at, after)):
+                for rest in self.fill(element + 1, after):
+                    yield (filling, *rest)
 
     def _endings(self, following: int, possible: range) -> Iterable[int]:
         """Where a slot could end, given what follows it in the form."""
@@ -147,14 +148,9 @@ class _Fitting:
             possible if isinstance(word, Slot) else [at for at in possible if at < len(tokens) and self._past(word, at)]
         )
 
-    def _with(
-        self, slot: Slot, first: int, after: int, text: str, rests: list[tuple[Filling, ...]]
-    ) -> Iterator[tuple[Filling, ...]]:
+    def _read(self, slot: Slot, first: int, after: int, text: str) -> list[Filling]:
+        """Nothing, if the words don't fit and a loose fit won't do."""
         try:
-            value = slot.type.read(self.game, text)
+            return [Filling(slot, first, after, slot.type.read(self.game, text))]
         except Miss as miss:
-            if not self.loosely:
-                return
-            value = miss
-        for rest in rests:
-            yield (Filling(slot, first, after, value), *rest)
+            return [Filling(slot, first, after, miss)] if self.loosely else []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice, pairwise, takewhile
 
 from mailnomic.engine.commands import Body, Speaker
@@ -31,7 +31,7 @@ class Reading:
         self.game, self.speaker, self.message = game, speaker, message
         self.lines, self.scripts = message.lines, list(message.scripts)
         self.at = 0
-        self._opens_a_text = cache(self._is_an_opener)  # asked again and again of the same lines
+        self._openers: dict[str, bool] = {}  # asked again and again of the same lines
         self.actor: Player | None = None
         self.passed_over: list[str] = []  # lines that were taken as quoted
         self.cut_at = ""  # the line below which nothing was read
@@ -400,9 +400,11 @@ class Reading:
         order = "propose" in text.lower() and self._order_in(text)
         return bool(order and order.offer.command.name == "propose")
 
-    def _is_an_opener(self, text: str) -> bool:
-        order = self._order_in(text)
-        return bool(order and takes_a_text(order.offer.command, order.args))
+    def _opens_a_text(self, text: str) -> bool:
+        if text not in self._openers:
+            order = self._order_in(text)
+            self._openers[text] = bool(order and takes_a_text(order.offer.command, order.args))
+        return self._openers[text]
 
     def _may_open_a_text(self, text: str) -> bool:
         """Whether a garbled line begins like a command with a text, and has an `end` below that nothing else opens."""
