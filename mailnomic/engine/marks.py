@@ -30,6 +30,11 @@ def marks_on(entity: Entity) -> list[Mark]:
     return [Mark(key.removeprefix(MARK), *kept) for key, kept in entity.values.items() if key.startswith(MARK)]
 
 
+def values_on(entity: Entity) -> dict[str, Any]:
+    """The value of each mark, by its name."""
+    return {key.removeprefix(MARK): kept[0] for key, kept in entity.values.items() if key.startswith(MARK)}
+
+
 def put_mark(entity: Entity, mark: Mark) -> None:
     """A value of None erases it."""
     kept = None if mark.value is None else list(mark[1:])

@@ -4,6 +4,7 @@ import atexit
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -63,6 +64,9 @@ _idle: list[_Session] = []
 def _pool() -> "Monty":
     from pydantic_monty import Monty  # a game with no script never pays for the import
 
+    # The library tries this import whenever a script calls the host. Marked as missing, it fails without a search.
+    if "opentelemetry" not in sys.modules and not find_spec("opentelemetry"):
+        sys.modules["opentelemetry"] = None  # type: ignore[assignment]
     # By the wall clock, a busy machine would use up a sound script's time. Only Linux has the other.
     clock: Literal["cpu", "wall"] = "cpu" if sys.platform == "linux" else "wall"
     pool = Monty(max_processes=4 * MAX_DEPTH, request_timeout=MAX_SECONDS * 20, execution_clock=clock).__enter__()

@@ -8,13 +8,14 @@ from mailnomic.engine.events import plain
 from mailnomic.engine.facts import PUBLIC
 from mailnomic.engine.game import Game
 from mailnomic.engine.kinds import Goods, Kind
-from mailnomic.engine.marks import marks_on
+from mailnomic.engine.marks import values_on
 from mailnomic.engine.words import fold, listed
 from mailnomic.language import effects
 from mailnomic.mechanics import enactment
 from mailnomic.mechanics.proclaiming import Directive
 from mailnomic.mechanics.verbs import Verbs
-from mailnomic.scripts.values import Record, as_a, as_text, as_whole, score_attributes
+from mailnomic.scripts.values import as_a, as_text, as_whole, score_attributes
+from mailnomic.scripts.window import History, Record
 
 MAX_HISTORY = 1000
 STATUSES = ("undecided", *enactment.VERDICTS, "replaced")
@@ -104,7 +105,7 @@ class Powers:
                 text=rule.text,
                 day=rule.day,
                 proposal=source,
-                kept={mark.name: mark.value for mark in marks_on(rule)},
+                kept=values_on(rule),
             )
 
         return [viewed(rule) for _, rule in sorted(self._game.state.rules.items()) if rule.in_force]
@@ -114,7 +115,7 @@ class Powers:
             raise ValueError(f'no setting is called "{name}"')
         return self._game.rulebook.value_named(name)
 
-    def history(self, event: Any, days: Any, last: Any) -> list[Record]:
+    def history(self, event: Any, days: Any, last: Any) -> History:
         known = self._game.ruleset.events.get(as_text(event))
         if not (known.journalled if known else event[:1].isupper()):
             raise ValueError(f'no history is kept of "{event}"')
@@ -124,7 +125,7 @@ class Powers:
         else:
             span = range(max(0, today - as_a(int, days) + 1), today + 1)
             notes = [note for note in self._game.notes(event, span) if PUBLIC.may_know(note.audience)]
-        return [Record(note.new, day=note.day) for note in notes[-count:]]
+        return History(notes[-count:])
 
     # Chance, and telling
 

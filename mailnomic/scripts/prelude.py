@@ -61,37 +61,48 @@ def _written():
 
 def _receive(answer):
     _spellings.update(answer["spellings"])
-    for reference, plain, packed in answer["views"]:
-        target = _object(reference)
-        for name, value in plain.items():
-            setattr(target, name, value)
-        for name, value in packed.items():
-            setattr(target, name, _in(value))
+    for table, ids, columns in answer["views"]:
+        targets = [_object(table, id) for id in ids]
+        for name, distinct, order in columns:
+            values = distinct if order is None else _repeated(distinct, order)
+            for target, value in zip(targets, values):  # noqa: B905
+                setattr(target, name, value)
     return _in(answer["value"])
 
 
+def _repeated(distinct, order):
+    values = [_in(each) for each in distinct]
+    return [values[at] for at in order]
+
+
 def _in(value):
+    if not isinstance(value, (list, dict)):
+        return value
     if isinstance(value, list):
         return [_in(each) for each in value]
-    if not isinstance(value, dict):
-        return value
     if "$" not in value:
         return {key: _in(each) for key, each in value.items()}
     if value["$"] == "record":
         return Record(_in(value["fields"]))
     if value["$"] in _COLLECTIONS:
         return _COLLECTIONS[value["$"]](_in(value["items"]))
-    return _object(value)
+    if value["$"] == "repeated":
+        return _repeated(value["distinct"], value["order"])
+    if value["$"] == "entities":
+        return [_objects.get((value["of"], id)) or _object(value["of"], id) for id in value["ids"]]
+    return _object(value["$"], value["id"])
 
 
-def _object(reference):
-    key = (reference["$"], reference["id"])
-    if key not in _objects:
-        _objects[key] = _CLASSES[key[0]](reference)
-    return _objects[key]
+def _object(table, id):
+    found = _objects.get((table, id))
+    if found is None:
+        found = _objects[(table, id)] = _CLASSES[table]({"$": table, "id": id})
+    return found
 
 
 def _out(value):
+    if value is None or isinstance(value, _PLAIN):
+        return value
     if isinstance(value, _Object):
         return value._reference
     if isinstance(value, Record):
@@ -104,8 +115,6 @@ def _out(value):
         if all(isinstance(key, str) and key != "$" for key in value):
             return {key: _out(each) for key, each in value.items()}
         return {"$": "pairs", "items": [[_out(key), _out(each)] for key, each in value.items()]}
-    if value is None or isinstance(value, (str, int, float, bool)):
-        return value
     raise TypeError("only numbers, text, lists, tuples, sets, dicts and the game's own objects can be passed or kept")
 
 
@@ -147,7 +156,7 @@ class _Object:
 
     def get(self, name, default=None):
         value = self._kept.get(name)
-        return default if value is None else _in(_out(value))
+        return default if value is None else value if isinstance(value, _PLAIN) else _in(_out(value))
 
     def set(self, name, value, show=None, secret=None, lasting=False):
         self._kept[name] = _in(_out(value))
@@ -288,6 +297,7 @@ class Proposal(_Object):
 
 
 _CLASSES = {"realm": Game, "people": Person, "players": Player, "things": Thing, "submissions": Proposal}
+_PLAIN = (str, int, float, bool)
 _COLLECTIONS = {"tuple": tuple, "set": set, "pairs": dict}
 
 

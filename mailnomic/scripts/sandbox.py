@@ -16,10 +16,10 @@ from mailnomic.language.patterns import compile_pattern
 from mailnomic.language.slots import Miss
 from mailnomic.mechanics.verbs import Verbs
 from mailnomic.scripts import checking, filters, monty
-from mailnomic.scripts.dialect import attributes_in, is_self_contained
 from mailnomic.scripts.monty import ScriptError
 from mailnomic.scripts.powers import Powers, keep
-from mailnomic.scripts.values import Record, Window, as_text, checked, resolved
+from mailnomic.scripts.values import as_text, checked, resolved
+from mailnomic.scripts.window import Record, Window
 
 MAX_SECONDS_IN_ALL = 5.0  # for one call with all that it sets off
 TRIES = 3
@@ -159,9 +159,7 @@ class _Call:
     def _run(self, args: list[Any], take_result: Callable[[Any], object]) -> None:
         self._require_room()
         source = self.script.value["source"]
-        self.window = Window(
-            self.game, self.script.rule_id, attributes_in(source) if is_self_contained(source) else None
-        )
+        self.window = Window(self.game, self.script.rule_id, source)
         call = self.header | self.window.answer([self.game.realm, *args], [])
         try:
             result = monty.run(source, "_run(_call)", call, self._answer, self._print)

@@ -191,3 +191,21 @@ def test_history_shows_nothing_private(g, days):
     )
     g.play("Ash: hide")
     assert g.count("Birch", "Pearls") == 4711 and g.say("Coral", "Cedar: pry").endswith("[2]")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("[(each.fee, each.by.name) for each in game.history('Toll')]", "[(1, 'Ash'), (True, 'Ash'), (1, 'Ash')]"),
+        ("[each.fee for each in reversed(game.history('Toll')[1:])]", "[1, True]"),
+        ("[each.seen.append(0) or len(each.seen) for each in game.history('Toll')]", "[1, 1, 1]"),
+        ("str(len({each for each in game.history('Toll') if each.fee}))", "3"),
+        ("[str(each) for each in game.history('Toll') if each.fee][0]", "{'fee': 1, 'by': Ash, 'seen': [], 'day': 1}"),
+        ("[each.drop() or each.dropped for each in game.history('Toll')]", "[True, True, True]"),
+    ],
+)
+def test_history_is_whole_however_little_of_it_a_script_names(g, expression, value):
+    command(g, "toll", "", "for fee in (1, True, 1): game.emit('Toll', fee=fee, by=player, seen=[])")
+    command(g, "ask", "", f"return {expression}")
+    g.play("Ash: toll")
+    assert g.play("Ash: ask").endswith(value)

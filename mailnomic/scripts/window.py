@@ -1,0 +1,189 @@
+"""What a script is sent of the game. The sandbox is slow, so long lists cross in forms that are quick to unpack."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from mailnomic.engine.entities import Entity, Person, Player, Realm, Rule, Submission, Thing
+from mailnomic.engine.facts import NOTE, Fact
+from mailnomic.engine.game import Game
+from mailnomic.engine.kinds import Goods
+from mailnomic.engine.marks import values_on
+from mailnomic.scripts import dialect
+from mailnomic.scripts.values import VIEWED, resolved, score_attributes
+
+_AS_THEY_ARE = {
+    Realm.table: ["day"],
+    Person.table: ["name"],
+    Player.table: ["name", "person", "day", "conscious", "exalted", "in_play"],
+    Thing.table: ["name"],
+    Submission.table: ["kind", "title", "text", "player", "day", "status", "comment", "paid"],
+}
+_PLAIN = (str, int, float, type(None))
+
+
+class Record(dict[str, Any]):
+    """Reaches the script as an object with these attributes."""
+
+
+class History(list[Fact]):
+    """Notes, which reach the script as records."""
+
+
+@lru_cache(maxsize=256)
+def _attributes_wanted(source: str) -> frozenset[str] | None:
+    """All that the script could read, with those that the prelude's methods do. None if there is no telling."""
+    if not dialect.is_self_contained(source):
+        return None
+    attributes = dialect.attributes_in(source)
+    needs = {"get": ["_kept"], "set": ["_kept"], "count": ["_held"], "things": ["_things", "_kind", "_family"]}
+    return attributes.union(["person"] * ("tell" in attributes), *(needs[name] for name in needs if name in attributes))
+
+
+class Window:
+    """One call's view of the game. Each entity is sent when first mentioned, and again whenever it changes."""
+
+    def __init__(self, game: Game, rule: int | None, source: str) -> None:
+        self.game, self.rule, self.source, self.wanted = game, rule, source, _attributes_wanted(source)
+        self.sent: set[Entity] = set()
+        self.due: list[Entity] = []
+        self.law_changes = -1
+        self._readers: dict[str, list[tuple[str, Callable[[Any], Any]]]] = {}
+
+    def answer(self, value: Any, facts: list[Fact]) -> dict[str, Any]:
+        spellings = {}
+        if self.law_changes != self.game.state.law_changes:
+            self.law_changes, self.due = self.game.state.law_changes, list(self.sent)
+            kinds = self.game.rulebook.kinds.values() if self._wants("_held") or self._wants("_things") else ()
+            spellings = {word: kind.key for kind in kinds for word in kind.spellings}
+        self.due += {entity for fact in facts for entity in self._touched(fact) if entity in self.sent}
+        value, views = self._pack(value), []
+        while self.due:
+            tables = defaultdict(list)
+            for entity in self.due:
+                tables[entity.table].append(entity)
+            self.due = []
+            views += [self._view(entities) for entities in tables.values()]
+        return {"value": value, "views": views, "spellings": spellings}
+
+    def _touched(self, fact: Fact) -> list[Entity | None]:
+        if fact.op == NOTE:
+            return []
+        state, owners = self.game.state, []
+        if fact.subject == Thing.table:
+            owners = [fact.old, fact.new] if fact.field == "owner_id" else []
+            owners += [] if fact.field else [(fact.old or fact.new).get("owner_id")]
+        return [state.tables[fact.subject].get(fact.entity), *(state.players.get(id) for id in owners)]
+
+    def _pack(self, value: Any) -> Any:
+        if isinstance(value, _PLAIN):
+            return value
+        if isinstance(value, Rule):
+            return value.id
+        if isinstance(value, Entity):
+            if value not in self.sent:
+                self.sent.add(value)
+                self.due.append(value)
+            return {"$": value.table, "id": value.id}
+        if isinstance(value, History):
+            return self._history(value)
+        if isinstance(value, list):
+            return self._list(value)
+        if isinstance(value, Goods):
+            value = Record(what=value.kind, amount=value.amount, thing=value.thing, _label=str(value))
+        if isinstance(value, dict) and value.get("$") in VIEWED:
+            return self._pack(resolved(self.game, value))
+        if isinstance(value, dict):
+            fields = {key: self._pack(each) for key, each in value.items()}
+            return {"$": "record", "fields": fields} if isinstance(value, Record) else fields
+        return value.name
+
+    def _list(self, values: list[Any]) -> Any:
+        tables = {getattr(each, "table", None) for each in values}
+        if len(tables) != 1 or not tables <= VIEWED:
+            return [self._pack(each) for each in values]
+        self.due += [each for each in dict.fromkeys(values) if each not in self.sent]
+        self.sent.update(values)
+        return {"$": "entities", "of": tables.pop(), "ids": [each.id for each in values]}
+
+    def _history(self, notes: History) -> Any:
+        """A script that only reads some fields can't tell apart two events that agree in those, so they are one."""
+        names = self.wanted and dialect.read_from_history(self.source)
+        if not (names and (rows := _rows(notes, names))):
+            return [self._pack(Record(note.new, day=note.day)) for note in notes]
+        distinct = {row: Record(note.new, day=note.day) for row, note in dict(zip(rows, notes, strict=True)).items()}
+        records = [Record({name: each[name] for name in names}) for each in distinct.values()]
+        return {"$": "repeated", "distinct": self._pack(records), "order": _places(rows, distinct)}
+
+    def _wants(self, name: str) -> bool:
+        return self.wanted is None or name in self.wanted
+
+    def _view(self, entities: list[Entity]) -> list[Any]:
+        """Of entities of one table, by columns."""
+        table = entities[0].table
+        if table not in self._readers:
+            wanted = [each for each in self._attributes(entities[0]).items() if self._wants(each[0])]
+            self._readers[table] = [("_label", str), *wanted]
+        columns = [[name, *self._column(list(map(read, entities)))] for name, read in self._readers[table]]
+        return [table, [each.id for each in entities], columns]
+
+    def _column(self, values: list[Any]) -> tuple[list[Any], list[int] | None]:
+        """The distinct values, and the place among them of each. Plain values are left as they are."""
+        if all(map(_is_plain, values)):
+            return values, None
+        distinct = {id(each): each for each in values}
+        return [self._pack(each) for each in distinct.values()], _places(map(id, values), distinct)
+
+    def _attributes(self, entity: Entity) -> dict[str, Callable[[Any], Any]]:
+        game = self.game
+        readers: dict[str, Callable[[Any], Any]] = {name: attrgetter(name) for name in _AS_THEY_ARE[entity.table]}
+        if isinstance(entity, Player):
+            readers |= dict.fromkeys(score_attributes(game), attrgetter("score")) | {"_things": attrgetter("things")}
+            readers["_held"] = lambda player: {
+                k.key: n for k in game.rulebook.kinds.values() if (n := k.held_by(player))
+            }
+        elif isinstance(entity, Thing):
+            readers |= {"_kind": attrgetter("kind"), "_family": attrgetter("family")}
+            readers["what"] = lambda thing: game.rulebook.kinds.get(thing.kind)
+            readers["owner"] = lambda thing: game.state.players.get(thing.owner_id or 0)
+        elif isinstance(entity, Submission):
+            readers["number"] = attrgetter("id")
+        elif isinstance(entity, Realm):
+            readers |= {
+                "emperor": lambda _: game.moderator,
+                "scribe": lambda _: game.clerk,
+                "rule": lambda _: self.rule,
+            }
+        return readers | {"_kept": _kept}
+
+
+def _places(keys: Iterable[Hashable], distinct: Iterable[Hashable]) -> list[int]:
+    places = {key: at for at, key in enumerate(distinct)}
+    return [places[key] for key in keys]
+
+
+def _rows(notes: History, names: Iterable[str]) -> list[Hashable] | None:
+    """Equal for notes that agree in those fields. None if one is lacking, or has a value that a script could alter."""
+
+    def column(name: str) -> list[object]:
+        values = [note.day for note in notes] if name == "day" else [note.new[name] for note in notes]
+        return [(type(each), each) if isinstance(each, _PLAIN) else (each["$"], each["id"]) for each in values]
+
+    try:
+        return list(zip(*map(column, names), strict=True))
+    except (KeyError, TypeError):
+        return None
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether the script can use it just as it crosses."""
+    if type(value) is dict:
+        return all(isinstance(each, _PLAIN) for each in value.values()) and "$" not in value
+    return isinstance(value, _PLAIN)
+
+
+def _kept(entity: Entity) -> dict[str, Any]:
+    own = {name: getattr(entity, name) for name in entity.public_fields} if isinstance(entity, Thing) else {}
+    return values_on(entity) | own
