@@ -1,6 +1,7 @@
 """Whether a line would be a command, asked without running it: of a quote, a text, or our own outgoing mail."""
 
 import re
+from collections.abc import Callable
 
 from mailnomic.engine.commands import Speaker
 from mailnomic.engine.game import Game
@@ -50,18 +51,15 @@ def _may_end(text: str) -> bool:
     return "end" in text.lower().replace("send", "")
 
 
-def may_act(game: Game, word: str) -> bool:
-    """Whether a line could be a move on the strength of this word."""
-    return word in Grammar.of(game).by_verb or word in _OTHER_OPENINGS or word == "i" or _is_a_present_verb(game, word)
-
-
-def _is_a_present_verb(game: Game, word: str) -> bool:
-    return not Phrasebook.of(game).meanings(word).keys().isdisjoint(("VERBS", "VERBING")) and word != "has"
+def may_act(game: Game) -> Callable[[str], bool]:
+    """A test of whether a line could be a move on the strength of one word."""
+    verbs, is_a_present_verb = Grammar.of(game).by_verb, Phrasebook.of(game).is_a_present_verb
+    return lambda word: word in verbs or word in _OTHER_OPENINGS or word == "i" or is_a_present_verb(word)
 
 
 def may_hold_a_sentence(game: Game, line: str) -> bool:
     """Whether someone's words inside one of our own lines, such as a title or a reason, could be read as a move."""
     return bool(_A_NEW_START.search(line)) and any(
-        word in ("i", "please") or _is_a_present_verb(game, word) or word in Grammar.of(game).by_verb
+        word in ("i", "please") or Phrasebook.of(game).is_a_present_verb(word) or word in Grammar.of(game).by_verb
         for word in re.findall(r"\w+", _A_NEW_START.split(line, maxsplit=1)[1].lower())
     )

@@ -46,9 +46,10 @@ def guard(game: Game, blocks: list[Block]) -> list[list[GuardedLine]]:
 def _unbreakable(game: Game, line: str, column: int) -> str:
     """Long lines are left for the phone to wrap. If a client wraps one in its quote, the tail has no mark. So each
     word that could make a move is tied to the word before, by a space that the reader of mail knows for ours."""
+    could_act = may_act(game)
 
     def tied(found: re.Match[str]) -> str:
-        acts = may_act(game, found[2].lower()) or found[1][-1:] in ":=" or found[1][:1] == "="
+        acts = could_act(found[2].lower()) or found[1][-1:] in ":=" or found[1][:1] == "="
         return TIE + found[1] if acts and found[1] else found[0]
 
     start = max(0, line.rfind(" ", 0, column))

@@ -62,7 +62,7 @@ def _written():
 def _receive(answer):
     _spellings.update(answer["spellings"])
     for table, ids, columns in answer["views"]:
-        targets = [_object(table, id) for id in ids]
+        targets = _each_object(table, ids)
         for name, distinct, order in columns:
             values = distinct if order is None else _repeated(distinct, order)
             for target, value in zip(targets, values):  # noqa: B905
@@ -81,23 +81,24 @@ def _in(value):
     if isinstance(value, list):
         return [_in(each) for each in value]
     if "$" not in value:
-        return {key: _in(each) for key, each in value.items()}
+        return {key: _in(each) if isinstance(each, (list, dict)) else each for key, each in value.items()}
+    if value["$"] in _CLASSES:
+        return _objects.get(value["$"], {}).get(value["id"]) or _each_object(value["$"], [value["id"]])[0]
     if value["$"] == "record":
         return Record(_in(value["fields"]))
     if value["$"] in _COLLECTIONS:
         return _COLLECTIONS[value["$"]](_in(value["items"]))
     if value["$"] == "repeated":
         return _repeated(value["distinct"], value["order"])
-    if value["$"] == "entities":
-        return [_objects.get((value["of"], id)) or _object(value["of"], id) for id in value["ids"]]
-    return _object(value["$"], value["id"])
+    return _each_object(value["of"], value["ids"])
 
 
-def _object(table, id):
-    found = _objects.get((table, id))
-    if found is None:
-        found = _objects[(table, id)] = _CLASSES[table]({"$": table, "id": id})
-    return found
+def _each_object(table, ids):
+    known, make = _objects.setdefault(table, {}), _CLASSES[table]
+    for id in ids:
+        if id not in known:
+            known[id] = make({"$": table, "id": id})
+    return [known[id] for id in ids]
 
 
 def _out(value):

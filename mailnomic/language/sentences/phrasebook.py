@@ -1,6 +1,7 @@
 """The verbs that sentences can use, made from the commands' own declarations whenever the law changes."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,7 @@ class Phrasebook:
         self.verbs = {word.lower(): word for word in self.grammar.verbs.values() if "-" not in word}
         self.verbs |= _CANNOT_OPEN_A_PATTERN
         self.ballots = [each.command for each in offers if each.command.open_questions and each.in_force]
+        self.is_a_present_verb = lru_cache(4096)(self._is_a_present_verb)  # asked of most words that we send out
         self.texts: dict[str, Command] = {}  # the commands that take a text, by each of their names
         for command in (each.command for each in offers if each.command.body in (Body.TEXT, Body.LAW)):
             if all(slot.type.free for slot in compile_pattern(command.patterns[0]).slots):
@@ -62,6 +64,9 @@ class Phrasebook:
             if form != "ed" and (command := self.texts.get(f"{stem} {rest}".strip())):
                 found["TEXT_VERB"] = command
         return found
+
+    def _is_a_present_verb(self, word: str) -> bool:
+        return not self.meanings(word).keys().isdisjoint(("VERBS", "VERBING")) and word != "has"
 
     def fit(self, game: Game, speaker: Speaker, text: str) -> Fitted | None:
         """None if no command fits, or two fit equally well."""
