@@ -17,12 +17,16 @@ def _recipes(file):
 
 
 def _docket(game):
-    """Ten proposals with their verdicts. None is accepted, so that the ruleset stays as it is."""
+    """Ten proposals with their verdicts. None is accepted, so that the ruleset stays as it is.
+
+    Each player proposes every other Day, as the rule on Latency lets nobody gain who has long been silent.
+    """
     with game.service.transaction() as transaction:
+        side = ("Left", "Right")[len(transaction.game.state.submissions) // game.people % 2]
         for number in range(game.people):
-            game.run(transaction, f"Person{number}", f"Left{number}: propose Custom\nIt is admired.\nend")
+            game.run(transaction, f"Person{number}", f"{side}{number}: propose Custom\nIt is admired.\nend")
             game.run(transaction, "Emperor0", f"reject {max(transaction.game.state.submissions)}")
-            game.run(transaction, "Emperor0", f"adjust Left{number} groats to 5")
+            game.run(transaction, "Emperor0", f"adjust {side}{number} groats to 5")
 
 
 def _close(game):

@@ -140,11 +140,15 @@ def measure(folder):
         memory = _mebibytes(process)
     median = statistics.median
     yield Figure("Moves a second, in a new game", median(new[0] for _, new, _ in rounds))
-    yield Figure("That, over the floor", median(new[0] / floor[0] for floor, new, _ in rounds), at_least=0.5)
+    yield Figure(
+        "That, as a share of a server with no game", median(new[0] / floor[0] for floor, new, _ in rounds), at_least=0.5
+    )
     yield Figure(
         "With 1,000 players and 100,000 moves, over a new game",
         median(old[0] / new[0] for _, new, old in rounds),
         at_least=0.7,
     )
-    yield Figure("One move's wait, over the floor's", median(new[1] / floor[1] for floor, new, _ in rounds), at_most=4)
+    yield Figure(
+        "One move's wait, over that server's", median(new[1] / floor[1] for floor, new, _ in rounds), at_most=4
+    )
     yield Figure("Memory of the grown game, in MiB", memory, at_most=200)

@@ -90,7 +90,11 @@ def lex(text: str, look_up: Lookup) -> list[Lexeme]:
 def nouns(game: Game, key: str) -> dict[str, Any]:
     """What these words mean in the game as it stands."""
     state, meanings = game.state, dict[str, Any]()
-    if key[0].isdecimal() and (digits := key.replace(",", "")).isdecimal() and len(digits) <= MAX_DIGITS:
+    if (
+        key[-1].isdecimal()
+        and (digits := key.removeprefix("#").replace(",", "")).isdecimal()
+        and len(digits) <= MAX_DIGITS
+    ):
         meanings["NUMBER"] = int(digits)
     elif key in NUMBERS:
         meanings["NUMBER"] = NUMBERS[key]

@@ -44,6 +44,7 @@ VERDICT: dict[str, Any] = {"by": Role.MODERATOR, "as_effect": False, "listed_if"
         "pass",
         "allow",
         "ratify",
+        "let <proposal> be|become law",
         "grant",
     ),
     **VERDICT,

@@ -40,6 +40,11 @@ def equipped():
         ("Could I have a dog, please? I'll call it Rex.", "buy dog named Rex"),
         ("If I have at least 5 Groats, I pay Cedar 5 Groats.", "give 5 groats to Cedar"),
         ("If I have at least 50 Groats, I pay Cedar 5 Groats.", "status"),
+        ("Ash gives Birch a Groat and takes his dog for a walk.", "give 1 groat to Birch"),
+        ("I give Birch 2 Groats to save him from Alder.", "Ash: give 2 groats to Birch"),
+        ("Ash bonks Cedar and takes all her Groats.", "bonk Cedar\nrob Cedar of 1 groat"),
+        ("Ash passes the club to Alder, who bonks Birch with it.", "give club to Alder\nAlder: bonk Birch"),
+        ("Ash buys a cosh and a dog named Rex.", "buy cosh\nbuy dog named Rex"),
         ("Alder's moves:\ngive 1 groat to Birch", "Alder: give 1 groat to Birch"),
     ],
 )

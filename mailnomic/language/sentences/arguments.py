@@ -38,7 +38,7 @@ _TIDYINGS = [
             r"|possess(?:es)?|is carrying)\b(?= *$|[,;]| and )",
             "",
         ),
-        (r"^(?:over|back) (?!(?:p ?\d|my |that |proposal ))| (?:over|back)(?= to | \d| an? )", " "),
+        (r"^(?:over|back) (?!p ?\d|(?:my|his|her|that|this|proposal) )| (?:over|back)(?= to | \d| an? )", " "),
         (r" from me\b", ""),
         (r"\bunto\b", "to"),
         (r"\b(?:our|my) (?:\w+ )?(?:subject|servant) (?=(?-i:[A-Z]))", ""),
@@ -48,7 +48,7 @@ _TIDYINGS = [
         (r"\b(all )(?:of )?(?:his|her|their|the) (?:money|cash|savings)\b", r"\1"),
         (r"^(\w+),? (?:and )?tak(?:es?|ing) ", r"\1 of "),
         (r"\bgame \d+\b", "game"),
-        (r"^(me(?: up| in)?) (?:to|into|for) (?:the )?game\b", r"\1"),
+        (r"^(me(?: up| in)?) (?:to|into|for) (?:the |this |your )?game\b", r"\1"),
         (r'\bthe proposal (?:entitled|titled|called|named) (?=")', "proposal "),
         (r"\bthe (?:\w+ )?(?:unconscious|\w+ing|fallen|prone|\w+less|unfortunate|poor) (?=(?-i:[A-Z]))", ""),
         (r"\b(my \w+), ((?-i:[A-Z])\w+),(?= to )", r"\1 \2"),
@@ -67,27 +67,62 @@ _TIDYINGS = [
         (r"^(\w+), (?=(?:all |\d+ )+\w)(?:all (?=\d))?", r"\1 of "),
         (r"(?:,? and (?:is to be |shall be |to be )?enforced?(?: it)?|, enforced)\b", " and enforce"),
         (r"\b(?:this|your) game\b", "the game"),
+        (
+            r"^(?:on )?(?:another|one more|(?:an? |my )(?:second|third|extra|additional)) (?:new )?player\b",
+            "new player",
+        ),
+        (r"\bthe proposal (?:known as|entitled|titled|called|named) (?=\w)", "proposal "),
+        (r',? (?:but|and) chang(?:e|ing) (?=")', " changing "),
     )
 ]
 
 
 def fit(context: Context, verb: str, words: str) -> Meaning | None:
-    """In "move a Hat from Cedar" and "buy a Hat for Cedar", the sender's own Cedar is who acts."""
     words = _tidied(words)
-    if context.phrasebook.own_verb(verb) == "join":
+    if context.phrasebook.own_verb(verb) == "join" or (verb, words[:3]) == ("add", "me "):
         words = re.sub(r"\bnamed\b", "as", words, count=1)
     lexemes = context.lex(words)
-    for mark, own in pairwise(lexemes):
-        if mark.key in ("from", "for") and "OWN" in own.meanings and not words[own.end :].startswith("'"):
-            rest = _fit(context, verb, _tidied(words[: mark.start] + words[own.end :].lstrip()))
-            if rest and rest.moves[0].command.name.startswith("give" if mark.key == "from" else "buy"):
-                return replace(rest, actor=own.meanings["OWN"])
+    if by_ones_own := _by_ones_own(context, verb, words, lexemes):
+        return by_ones_own
     meaning = _fit(context, verb, words)
+    if meaning and (named := _with_a_bare_name(context, verb, words, meaning.aside)):
+        return named
     used = [each for each in lexemes if meaning and each.end <= len(words) - len(meaning.aside)]
     owner = next((own for own, mark in pairwise(used) if "OWN" in own.meanings and mark.key == "'s"), None)
     if meaning and owner and meaning.moves[0].command.role is Role.PLAYER:  # "Alder's Hat" is for Alder to use
         meaning.actor = meaning.actor or owner.meanings["OWN"]
     return meaning
+
+
+def fit_from_the_last_named(context: Context, verb: str, words: str) -> Meaning | None:
+    """In "Ash trips Birch and takes all his Hats", the second clause is about Birch too."""
+    if len(context.named) != 1 or not re.search(r"(?i)\b(?:all|every\w*|his|her|their|eir|\d+)\b", words):
+        return None
+    meaning = fit(context, verb, f"{words} from {context.named[0].name}")
+    return meaning if meaning and not meaning.aside and meaning.moves[0].is_permitted else None
+
+
+def _by_ones_own(context: Context, verb: str, words: str, lexemes: list[Lexeme]) -> Meaning | None:
+    """In "move a Hat from Cedar", "buy a Hat for Cedar" and "get Cedar a Hat", the sender's own Cedar is who acts."""
+    for mark, own in pairwise([Lexeme("for", "", 0, 0), *lexemes]):
+        if mark.key in ("from", "for", "with") and "OWN" in own.meanings and not words[own.end :].startswith("'"):
+            rest = _fit(context, verb, _tidied(words[: mark.start] + words[own.end :].lstrip()))
+            if rest is None or len(rest.aside) > len(words) - own.end:  # as in "to save him from Cedar"
+                continue
+            command = rest.moves[0].command
+            if command.role is Role.PLAYER and command.name.startswith("buy") == (mark.key == "for"):
+                is_a_bystander = mark.key == "with" and re.match(r" (?!now|please|pls|today)\w", words[own.end :])
+                return None if is_a_bystander else replace(rest, actor=own.meanings["OWN"])
+    return None
+
+
+def _with_a_bare_name(context: Context, verb: str, words: str, aside: str) -> Meaning | None:
+    """After "I buy a Horse", ", Dobbin" may name the Horse, or speak to someone."""
+    name = re.fullmatch(r", ((?!I\b)[A-Z][a-z]+(?: [A-Z][a-z]+)*)", aside)
+    if not name or context.game.state.named(name[1]) or cues.ASIDE.match(name[1]) or name[1].startswith("Your "):
+        return None
+    meaning = _fit(context, verb, f"{words.removesuffix(aside)} named {name[1]}")
+    return meaning.doubting(f'"{name[1]}" may be a name.') if meaning and not meaning.aside else None
 
 
 def _fit(context: Context, verb: str, words: str) -> Meaning | None:
@@ -134,9 +169,10 @@ def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Mea
     name = f" {words[core[named].start : core[-1].end]}" if core[named:] else ""
     as_typed = words[: core[-1].end] if core else ""
     for lines, doubt in ((([as_typed], "")), *_alternatives(context, pieces_of(context, core[:named]))):
-        texts = [f"{verb} {line}{name * (line is not as_typed)}" for line in lines]
+        texts = [f"{verb} {line}" for line in lines]
+        texts[-1:] = [last + name * (lines[-1] is not as_typed) for last in texts[-1:]]
         moves = [context.phrasebook.fit(context.game, context.speaker, text) for text in texts]
-        if moves and all(moves) and not (name and len(moves) > 1):
+        if moves and all(moves) and not (name and len(set(lines)) < len(lines)):
             return Meaning([move for move in moves if move], doubt=doubt)
     return None
 

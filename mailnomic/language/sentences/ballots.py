@@ -15,7 +15,9 @@ def read(context: Context, ballot: Node, sentence: str) -> Meaning | None:
     questions, aside = context.open_questions, text_of(ballot.first("aside"), sentence)
     says_vote = bool(ballot.first("voting"))
     if aside and not re.match(
-        r"[,;:(\[–—-]" + (r"|(?i:because|as|since|of course|please|pls|with|\w+ly)\b" * says_vote), aside
+        r"[,;:(\[–—-]|(?i:(?:from|for) me\b)"
+        + (r"|(?i:because|as|since|of course|please|pls|with|obvs?|too|\w+ly)\b" * says_vote),
+        aside,
     ):
         return None
     meaning = Meaning(aside=aside)

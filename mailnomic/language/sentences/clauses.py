@@ -63,8 +63,13 @@ def _active(context: Context, body: Node, sentence: str, has_a_subject: bool) ->
     meaning = arguments.fit(context, verb, words) or (
         not words and context.topic and arguments.fit(context, verb, "it")
     )
+    meaning = meaning or (has_a_subject and arguments.fit_from_the_last_named(context, verb, words))
     if not meaning:
         return _attempt(context, verb, words) if mood in ("present", "polite", "progressive") else None
+    if meaning.moves[0].command.name.startswith("buy") and verb not in ("buy", "purchase", "order"):
+        if re.match(r"(?i)(?:up )?(?:my|his|her|its|their|eir|our|your|\w+'s) ", words):
+            return None  # "I grab my Hat" is no purchase
+        meaning.doubting("It may not be a purchase." * bool(re.match(r"(?i)(?:up )?(?:the|that|this) ", words)))
     if price := body.first("price"):
         meaning.price = Goods(price.first("KIND").value, count.value if (count := price.first("NUMBER")) else 1)
     return _in_that_mood(context, meaning, mood, verb, sentence)
@@ -96,7 +101,7 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
             else None
         )
     if verb in ("have", "get") and mood in ("present", "progressive") and not sentence.lower().count("getting"):
-        return meaning.doubting(NOT_NOW) if verb == "get" and move.new_name else None  # "I have a Hat"
+        return meaning.doubting(NOT_NOW) if verb == "get" else None  # "I have a Hat"
     if mood == "imperative" and not (
         please or joins or context.follows_a_move or context.stands_alone or _judges(move)
     ):
@@ -169,7 +174,7 @@ def _decreed(context: Context, body: Node, sentence: str) -> Meaning | None:
     if meaning is None or not meaning.moves[0].is_permitted or sentence.endswith("?"):
         return None
     says_why = meaning.aside.lower().lstrip(", ").startswith(("for ", "from the", "as a")) or bool(
-        re.search(r"(?i)hereby|^by ", sentence)
+        re.search(r"(?i)hereby|^by |\bfrom me\b", sentence)
     )
     return meaning if body.name == "over" or says_why else meaning.doubting("It may only describe how things stand.")
 

@@ -48,6 +48,7 @@ RETRACTION = _any_of(
     forget_(?:that|it) (?<![a-z]_)(?:but_)?only_if that(?:'s|_is|_was)_(?:the|my)_plan would_(?:that|this)
     (?:is|does)_(?:that|this)_(?:legal|allowed|how|work|right) in_my_dreams i_woke_up pull_the_other_one yeah,?_right
     (?:fat|no)_chance dream_on can_dream wishful_thinking if_only pigs_(?:might_)?fly not_(?:likely|happening) as_if
+    every_single_\\w+ every_(?:time|game) story_of_my_life same_old
     psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
 )
 # In an earlier sentence or a heading, one of these makes what follows a plan, an example or a choice.
@@ -75,7 +76,7 @@ CHANGE = _any_of(
 )
 # How words that only add a reason or a flourish begin.
 ASIDE = re.compile(
-    r"(?i)[,;:(\[–—-]|(?:for|because|cos|as|since|so|to|in|by|who|whom"
+    r"(?i)[,;:(\[–—-]|(?:for|because|co[sz]|cuz|bc|b4|as|since|so|to|in|by|who|whom"
     r"|which|and|with|without|from|on|over|at|out of|just"
     r"|i|that|before|while|until|via|like|off|after"
     r"|please|pls|thanks|thank you|ta|cheers|now|today|again|too|also|then"
@@ -85,6 +86,7 @@ ASIDE = re.compile(
 # How words may begin that lead up to "I" with no comma.
 LEAD_UP = re.compile(
     r"(?i)(?:.*\b(?:so|then|now|therefore|anyway|but)|(?:to|in|as|for|with|by|on|having|out of|\w+ing)\b.*"
+    r"|(?:while|since|because|now that)\b.*|i'?m (?:afraid|sorry)|actually|finally|naturally|obviously|sadly|reluctantly"
     r"|p\.?s|ok|okay|right|well|fine|oh|alright|yes|today|.*\b(?:record|note|known|announce|declare) that)\W*$"
 )
 
@@ -92,4 +94,5 @@ LEAD_UP = re.compile(
 A_DECISION = re.compile(
     r"(?i)(?<!\bit )(?<!\bthis )\b(?:is|are) (?:hereby |also |now )?(?:accepted|rejected|ignored|closed)\b"
     r"|\b(?:i|we) (?:hereby |also |now )*(?:accept|reject|ignore|close|award|fine)\b"
+    r"|\bday(?: \d+)?(?:'s| is)? (?:now )?(?:closed|over|ended)\b|\b(?:clos|end)ing (?:the )?day\b"
 )

@@ -174,7 +174,9 @@ def _would_work(context: Context, meaning: Meaning, actor: Player | None) -> boo
 
 def _enquiry(context: Context, sentence: str) -> Meaning | None:
     wanted = [name for name, words in _ENQUIRIES.items() if re.search(rf"(?i)\b(?:{words})\b", sentence)]
-    is_asked_for = re.search(r"(?i)\b(?:send|resend|show|copy|list|(?:i|we) (?:have|get|see))\b", sentence)
+    is_asked_for = re.search(
+        r"(?i)\b(?:send|resend|show|copy|list|(?:i|we) (?:have|get|see)|, \w+ pl(?:ease|s))\b", sentence
+    )
     orders = [order_in(context.game, context.speaker, name) for name in wanted if is_asked_for]
     moves = [Fitted(each.offer.command.name, each.offer.command, each.args, True) for each in orders if each]
     return Meaning(moves) if moves and _A_REQUEST.search(sentence) else None
@@ -211,7 +213,7 @@ def _verdict(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning 
     numbers = numbers or set(filter(None, [context.topic or context.proposal]))
     verbs = {each.meanings.get(form) for each in lexemes for form in ("VERB", "VERBS", "VERBING", "VERBED")} - {None}
     if not verbs - {"have", "get", "let"} and re.search(
-        r"(?i)\b(?:so be it|(?:be|become|is now) law|in it goes)\b", sentence
+        r"(?i)\b(?:so be it|(?:be|becomes?|is now) (?:law|a rule)|in it goes)\b", sentence
     ):
         verbs = {"accept"}
     if len(numbers) != 1 or _NOT_A_DEED.search(sentence) or _SOMEONE_ELSE.search(sentence.partition(",")[0]):

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import dropwhile, pairwise
 
 from mailnomic.engine.acts import trial
@@ -67,10 +68,11 @@ def read(context: Context, written: str) -> Meaning | None:
 
 def _plain(context: Context, written: str) -> str:
     """Without its flourishes, and with its parts in their usual order."""
-    plain = _RECORD_THAT.sub("", _DECORATION.sub("", written).translate(STRAIGHT_QUOTES))
+    plain = re.sub(r"([👍👎])\W* (?=on |to |for )", lambda sign: "yes " if sign[1] == "👍" else "no ", written)
+    plain = _RECORD_THAT.sub("", _DECORATION.sub("", plain).translate(STRAIGHT_QUOTES))
     plain = re.sub(
         r"(?i)^(?:(?:oh|ugh|ah|ok|right),? (?:and )?"
-        r"|(?:and )?with that,? )(?!sure|right)|,? (?:nearly|almost) forgot\b",
+        r"|(?:and )?with that,? )(?!sure|right)|,? ?\b(?:nearly|almost) forgot\b",
         "",
         plain,
     )
@@ -79,9 +81,19 @@ def _plain(context: Context, written: str) -> str:
     )  # "Ash, sensing the mood, withdraws"
     plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
     plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
+    plain = re.sub(r"\b(\w+),? who (?=(?:then )?(\w+))", partial(_as_its_own_clause, context), plain)
+    if (person := context.speaker.person) and len(person.in_play) == 2:
+        plain = re.sub(r"(?i)^both (?:of )?my players\b", lambda _: "{} and {} each".format(*person.in_play), plain)
     if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
         plain = f"{tool['rest']} with {tool['kind']}"
     return plain
+
+
+def _as_its_own_clause(context: Context, found: re.Match[str]) -> str:
+    """In "I pass the Hat to Alder, who gives it to Birch", the sender's own Alder makes a second move."""
+    is_own = any("OWN" in each.meanings for each in context.lex(found[1]))
+    acts = context.phrasebook.is_a_present_verb(found[2].lower()) and found[2].lower() != "gets"
+    return f"{found[1]}, and {found[1]} " if is_own and acts and found.start() else found[0]
 
 
 def _unconjugated(context: Context, words: str) -> str:
@@ -202,8 +214,10 @@ class _Sentence:
         """Whether the first move follows on properly from the words before it."""
         lead, keys = self.before[-1], [each.key for each in words]
         is_my_own_story = lead.lower().endswith(" and") and re.match(
-            r"(?i)\W*(?:i\b|we\b|as |since |with )|.*\bme\b.*, and$", lead
+            r"(?i)\W*(?:i\b|we\b|as |since |with )|.*\bme\b.*\bgame and$|.*\bme\b.*, and$", lead
         )
+        is_plain = "me" in keys[:2] or (self.context.topic and len(keys) == 1 and "VERBED" in words[0].meanings)
+        has_a_subject |= bool(is_plain) and not has_a_cue(" ".join(self.before))  # "count me in", "accepted"
         follows = lead[-1] in ",;:-–—.…" or bool(cues.LEAD_UP.match(lead) or is_my_own_story)
         return "hereby" in keys or (
             follows and (has_a_subject or "please" in keys or len(" ".join(self.before).split()) <= 2)
@@ -215,9 +229,11 @@ class _Sentence:
         if not self.clauses:
             return None
         if cues.REPORTED.search(re.sub(r"(?i)\bas (?:i |we )?\w+", "", before)) and not all(map(_only_asks, found)):
-            if not re.search(r"(?i)(?:, and|\bso|\bbut)$", before):  # after which the writer speaks for themselves
+            joins = found[0].moves[0].command.name == "join"
+            # After these words the writer speaks for themselves.
+            if not re.search(r"(?i)(?:, and|\bso|\bbut)$" + r"|\band$" * joins, before):
                 return None
-            found[0].doubting("" if found[0].moves[0].command.name == "join" else "It is part of a longer sentence.")
+            found[0].doubting("" if joins else "It is part of a longer sentence.")
         if not found:
             return None if self._doubt(asides, False) or self.conditions else self.clauses[0]
         whole = Meaning([move for each in found for move in _by(each, found)], found[0].actor, aside=found[-1].aside)
@@ -253,10 +269,14 @@ class _Sentence:
         return NOT_NOW if re.match(r"(?i)\W*(?:\w+ )?(?:says?|said|writes|wrote)\b", after) and not judges else ""
 
     def _leaves_a_move_unread(self, after: str) -> bool:
-        found = re.search(r"(?i)\bthen (?:i )?\w+ (.*)", after)
-        return bool(found) and any(
-            each.meanings.keys() & {"KIND", "PLAYER"} for each in self.context.lex(found[1] if found else "")
-        )
+        for joint, verb, rest in re.findall(r"(?i)\b(then|and) (?=(?:i )?(\w+) (.*))", after):
+            may_be_one = joint.lower() == "then" or self.context.phrasebook.meanings(verb.lower()).keys() & {
+                "VERB",
+                "VERBS",
+            }
+            if may_be_one and any(each.meanings.keys() & {"KIND", "PLAYER"} for each in self.context.lex(rest)):
+                return True
+        return False
 
 
 def _narrated(part: list[Lexeme]) -> Player | None:

@@ -19,7 +19,9 @@ _HEAD = re.compile(
     r"(?i)(?:\"[^\"]*\"|\{[^{}]*\}|[^:])*?(?::|$| [-–—] |"
     r"(?<!\bon )(?<!\bof )(?<!\bwith )(?<!\bafter )\b(?:that|whereby|saying|stating)\b(?!:))"
 )
-EXCLAIMED = re.compile(r"(?i)(point of order)(?:, (?:your|o|mr|madam) \w+)?[!,]+ (?!(?:your|o) \w+[:!,])(?=\w)")
+EXCLAIMED = re.compile(
+    r"(?i)(point of order)(?:, (?:your|o|mr|madam) \w+)?(?:[!,]+| [-–—]) (?!(?:your|o) \w+[:!,])(?=\w)"
+)
 _FENCES = {"{{{": "}}}", "{{": "}}", "{": "}", '"""': '"""', "```": "```", "[[": "]]", '"': '"', "“": "”"}
 _DIVIDER = re.compile(r"([-=_~*])\1{2,}")
 _HEADER = re.compile(r"(?i)(title|name|author|co-?authors?|by|text|body|ai|adoption index) ?: ?(.*)")
@@ -54,9 +56,9 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
     starts = [at for at, each in enumerate(lexemes) if not at or each.key == "i" or lexemes[at - 1].key in (",", "-")]
     for at in starts[:4]:
         for clause in context.readings(lexemes[at:], "clause"):
-            if body := clause.first("offer") or (
-                (found[0][-1:] in ": " or re.match(r"(?i)(?:here|new)\b", head)) and clause.first("labelled")
-            ):
+            is_a_label = found[0][-1:] in ": " or re.match(r"(?i)(?:here|new)\b", head) or clause.first("OWN")
+            is_a_label = is_a_label or head.isupper() or re.match(r"(?i)an? \w+ .* for\b", head)
+            if body := clause.first("offer") or (is_a_label and clause.first("labelled")):
                 lead = head[: lexemes[at].start] + " ".join(re.findall(r"\([^()]*\)", plain[: found.end()]))
                 return _opening(context, clause, body, head, lead, rest.strip(), found[0])
     return _near_miss(context, lexemes, head, rest.strip(), found[0])
@@ -87,9 +89,11 @@ def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, sa
 
 def _opening(context: Context, clause: Node, body: Node, head: str, lead: str, rest: str, said: str) -> Opening | None:
     command = body.first("TEXT_VERB").value
-    own = [each.meanings["OWN"] for each in context.lex(lead) if "OWN" in each.meanings and f"({each.text})" in lead]
+    own = [each.meanings["OWN"] for each in context.lex(lead) if "OWN" in each.meanings and f"{each.text})" in lead]
     actor = word.value if (word := clause.first("OWN")) else next(iter(own), None)
     title = text_of(body.first("title"), head) or (body.first("QUOTED") and body.first("QUOTED").lexeme.text) or ""
+    if not (title or own) and (bracketed := re.fullmatch(r"\(([A-Z][^()]*)\)", lead)):
+        title = bracketed[1]
     title = re.sub(r"(?i),? (?:(?:and|with) (?:the )?(?:following )?text|as follows|which \w+|reading)$", "", title)
     if context.game.holder_of(command.role) not in (None, context.speaker.person):
         return None

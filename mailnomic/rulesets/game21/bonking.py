@@ -136,6 +136,7 @@ def spare_the_seats(game: Game, event: Commanded) -> None:
         "knock <player:target> out [with <weapon>]",
         "give <player:target> [a] [good] bonk|whack [with <weapon>]",
         "swing <weapon> at <player:target>",
+        "use <weapon> on <player:target>",
     ),
 )
 def bonk(game: Game, bonker: Player, player: Player | str, weapon: Kind | None = None) -> None:

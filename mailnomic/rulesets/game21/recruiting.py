@@ -53,8 +53,8 @@ class FreeRecruit(Thing, family="free recruit"):
     "recruit [new] player [named|called <name>]",
     by=Role.PERSON,
     says=(
-        "=recruit|hire|enlist another|third player",
-        "hire|enlist|recruit [new|another|third] player named|called <name>",
+        "hire|enlist [new] player [named|called <name>]",
+        "buy|get|acquire|have|take|add new player [named|called <name>]",
     ),
 )
 def recruit(game: Game, person: Person, name: str | None = None) -> None:
