@@ -20,4 +20,5 @@ class Deed:
     has_a_ware: bool = False  # it is done with something, as buying is
     cause: str = ""  # of the gain or the loss that comes with it
     reward: str = ""  # the setting that says how much that is
+    is_rationed: bool = False  # its mechanic limits how often, which no sentence can loosen
     doers: "Callable[[Any], list[Player]] | None" = None  # given the event, if that has no one `player`

@@ -124,6 +124,7 @@ class Thing(Entity):
     robbable: ClassVar[bool] = True
     one_each: ClassVar[bool] = False
     priced_by: ClassVar[str] = "price"
+    also_called: ClassVar[tuple[str, ...]] = ()  # other words for the family, in rules
     public_fields: ClassVar[tuple[str, ...]] = ()  # what the API shows, and scripts may read and set
     secret_fields: ClassVar[tuple[str, ...]] = ()  # what a trial must not see
 

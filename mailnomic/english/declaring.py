@@ -120,6 +120,16 @@ class Declarations:
             raise Unreadable
         return goods.amount, goods.kind
 
+    def _new_amount(self, node: Node, setting: str) -> tuple[int, str]:
+        """As it is given, or else so much more or less than the setting is now."""
+        shift = child(node, "shift")
+        amount, currency = self._amount(shift or node)
+        if shift and (setting not in self.game.rulebook.settings or currency != self.scope.vocabulary.money):
+            raise Unreadable
+        if shift:
+            amount = self.game.rulebook.value_named(setting) + (amount if child(shift, "rises") else -amount)
+        return (amount, currency) if amount >= 0 else unreadable()
+
     def _price(self, noun: Noun, node: Node) -> list[Tree]:
         if noun.family != "item" and not noun.price:
             raise Unreadable
@@ -127,7 +137,7 @@ class Declarations:
             old = self.game.rulebook.value_named(noun.price) if noun.price else unreadable()
             amount, currency = old * 2 if child(node, "doubled") else old // 2, self.scope.money()
         else:
-            amount, currency = self._amount(node)
+            amount, currency = self._new_amount(node, noun.price)
         if noun.family != "item" and currency != self.scope.vocabulary.money:
             raise Unreadable
         if amount < (self.game.rulebook.settings[noun.price].least if noun.price else 1):
@@ -163,7 +173,7 @@ class Declarations:
 
     def reward(self, node: Node) -> list[Tree]:
         cause, setting, _ = self.laws.reason(child(node, "reason"))
-        amount, currency = self._amount(node)
+        amount, currency = self._new_amount(node, setting)
         is_a_fine = bool(re.search(r"(?i)\b(?:costs?|fine|penalty)\b", self.scope.sentence))
         if (
             setting not in self.game.rulebook.settings

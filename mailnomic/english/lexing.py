@@ -21,7 +21,11 @@ _PAIRS = re.compile(
     r"(?i)(?:he (?:or|/) she|s / he|\( s \) he|him (?:or|/) her|his (?:or|/) her"
     r"|by announcement|(?:straight|right) away|without delay)\b"
 )
-_PADDING = re.compile(r"(?i)(?<=\bif) and only if\b|\b(?:is|are) to(?= be )|\"[^\"]*\"")
+_PADDING = re.compile(
+    r"(?i)(?<=\bif) and only if\b|\b(?:is|are) to(?= be )|\"[^\"]*\""
+    r"|(?<=\d) \((?-i:[A-Z][a-z]+(?: (?:[A-Z][a-z]+|of|the|and|to))*)\)(?= (?:is|shall|and)\b|$)"  # a rule's title
+)
+_STOCK_PHRASE_ENDINGS = ("treasury", "coffers", "bank", "person")  # "Imperial Treasury" is no new name
 _BROUGHT_ABOUT = {"knockout": "FALLING", "waking": "WAKING", "exaltation": "EXALTING"}
 _SAME = {
     form: plain
@@ -30,6 +34,7 @@ _SAME = {
         "have": "has had having",
         "do": "does did done doing",
         "they": "he she e you ey",
+        "themselves": "himself herself itself emself yourself",
         "them": "him em",
         "their": "his her eir your",
         "everyone": "everybody",
@@ -166,7 +171,9 @@ def _name_length(vocabulary: Vocabulary, words: list[Lexeme], at: int) -> int:
         return is_capitalised and not is_a_player and _NEVER_A_NAME.isdisjoint(_forms(word.key))
 
     run = list(takewhile(is_part, words[at : at + 3]))
-    if at == 0 and run and any(form in PARSER.keywords for form in _forms(run[0].key)):
+    if run and all(_is_a_keyword(each) for each in run) and len(run) > 1 and run[-1].key in _STOCK_PHRASE_ENDINGS:
+        return 1
+    if at == 0 and run and _is_a_keyword(run[0]):
         return int(len(words) > 1 and words[1].key in ("is", "are", "cost", "costs", "may", "can", "shall"))
     if len(run) > 1 and (
         all(_meanings(vocabulary, [word]) for word in run)
@@ -178,6 +185,10 @@ def _name_length(vocabulary: Vocabulary, words: list[Lexeme], at: int) -> int:
         if len(run) > 1 and "DEED" in _meanings(vocabulary, run[:1]) and "KIND" in _meanings(vocabulary, run[1:])
         else len(run)
     )
+
+
+def _is_a_keyword(word: Lexeme) -> bool:
+    return any(form in PARSER.keywords for form in _forms(word.key))
 
 
 def _add_new_meanings(lexeme: Lexeme, is_a_name: bool) -> None:

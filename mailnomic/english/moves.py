@@ -127,6 +127,8 @@ class Moves:
         if costs and name == "buy":
             return self._purchase(node, who, ware, costs, allowed)
         clauses = self._limits(node, name, all_of([ware, targets])) if not allowed else []
+        if scope.deed and scope.deed.is_rationed and any(each[3] > 1 for each in clauses):
+            raise Unreadable(f"Another rule lets a player {name} less often than that, and must be changed first.")
         if counted and child(move, "daily") and not allowed:
             clauses.append(["limit", name, ware, count_in(child(counted, *COUNTS)), "day"])
         if child(node, "only") and allowed and not counted:

@@ -413,7 +413,11 @@ class Phrases:
 
     def _did(self, node: Node, who: Any) -> Tree:
         action = child(node, "action", "passively") or node
-        deed = child(action, "DEED", "DEED_NOUN").value
+        deed = (
+            child(action, "DEED", "DEED_NOUN").value
+            if not child(node, "that_move")
+            else self.scope.deed or unreadable()
+        )
         targets = [nodes(each)[0] for each in children(action, "target")]
         if (
             not deed.event
@@ -529,6 +533,8 @@ class Phrases:
         number = child(node, "NUMBER")
         if node.name == "equal_to":
             return Quantity(self.measure(nodes(node)[-1]), noun.name)
+        if node.name == "as_many":
+            return Quantity(self.measure(Node("that_many", [])), noun.name)
         if node.name == "per_player":
             return Quantity(["times", number.value, ["players"]], noun.name)
         if node.name == "same_kind":

@@ -6,12 +6,13 @@ from typing import Any
 
 from mailnomic.english.phrases import COUNTS, PEOPLE, Phrases, Quantity
 from mailnomic.english.scope import Scope, Someone, Unreadable, child, children, nodes, unreadable
-from mailnomic.english.tree import OTHER, PLAYER, SELF, Tree, negation
+from mailnomic.english.tree import OTHER, PLAYER, SELF, Tree, negation, within
 from mailnomic.language.comparing import count_in
 from mailnomic.language.parsing import Node
 
 ACTS = (
     "rolls",
+    "incurs",
     "converts",
     "gain",
     "lose",
@@ -83,6 +84,13 @@ class Statements:
         name, scope = node.name, self.scope
         if name in ("win", "faint", "wake", "exalt"):
             return [[name]]
+        if name == "incurs":  # a Demerit is gained so, but of money it is not clear
+            goods_gained = [self._own(each) for each in children(node, "goods")]
+            nouns = [scope.vocabulary.kind(kind) for _, kind in goods_gained]
+            is_money = any(each and each.family == "currency" for each in nouns)
+            return unreadable() if is_money else [["gain", *each] for each in goods_gained]
+        if name == "pay" and any(each.value.family == "title" for each in node.find("KIND")):
+            raise Unreadable  # "pays the Landlord 1 Florin" spends no title
         if name in ("gain", "lose", "pay"):
             if (floor := child(node, "floor")) and floor.first("NUMBER").value:
                 raise Unreadable
@@ -158,10 +166,16 @@ class Statements:
             if value and value.value[0] == trait.value:
                 return ["trait", *value.value]
             return ["step", trait.value, sign * count_in(count)] if sign and count else unreadable()
-        kind = self.scope.noun(child(stock, "KIND", "NEW")).name
+        kind = self.scope.noun(child(stock, "KIND", "NEW")).name if stock.children else self._the_one_counted()
         if sign:
             return ["gain" if sign > 0 else "lose", count_in(count), kind]
         return ["set", kind, _new_value(node, ["count", who, kind])]
+
+    def _the_one_counted(self) -> str:
+        """What "it" is in "When a player's Fame reaches 5, it is reset to 0"."""
+        counted: set[str] = {each[2] for each in within(self.scope.conditions) if each[:1] == ["count"]}
+        is_last = self.scope.kind and counted == {self.scope.kind.name}
+        return counted.pop() if is_last else unreadable()
 
     def _total_change(self, node: Node) -> list[Tree]:
         if trait := child(node, "TRAIT"):
@@ -207,6 +221,15 @@ class Statements:
 
     def _crowned(self, node: Node) -> list[Tree]:
         return [do(self.phrases.person(nodes(node)[0]), [["win"]])]
+
+    def _person_wins(self, node: Node) -> list[Tree]:
+        """A player's win is its person's."""
+        return [do(self.phrases.owner(node), [["win"]])]
+
+    def _created(self, node: Node) -> list[Tree]:
+        who = self.phrases.owner(node)
+        with self.scope.about(_inner(who)):
+            return [do(who, [["gain", *self._own(child(node, "goods"))]])]
 
     def _empties(self, node: Node) -> list[Tree]:
         total, kind = child(node, "TOTAL").value, child(node, "KIND")
@@ -278,11 +301,7 @@ class Statements:
             person.name == "pronoun" and (len(self.scope.roles) < 2 or not person.children)
         )
         is_the_doer |= (
-            node.name in ("yields", "costs")
-            and bool(person)
-            and person.name == "someone"
-            and not person.children
-            and len(self.scope.roles) < 2
+            node.name in ("yields", "costs") and bool(person) and person.name == "someone" and not person.children
         )
         if len(parts := children(node, "goods")) > 1 and not all(
             each.first("KIND") or each.first("NEW") for each in parts

@@ -49,6 +49,8 @@ class Vocabulary:
         game = self.game
         for kind in game.rulebook.kinds.values():
             self._add_kind(Noun(kind.name, kind.family, kind.price.name if kind.price else ""))
+            for words in kind.thing.also_called if kind.thing else ():
+                self.add(words, "FAMILY", Noun(kind.family, "family"))
         for family in {kind.family for kind in game.rulebook.kinds.values() if kind.price} - set(
             game.rulebook.kinds
         ) | {"item"}:

@@ -34,6 +34,7 @@ def read(game, text):
         "At dawn, each player gains 1 Groat, except on Sundays.",
         "At dawn, each player gains 1 Groat. This does not apply to the virtuous.",
         "A player must bow before Bonking.",
+        "A Player may Bonk up to twice per Day.",  # Rule 14 allows one, and a looser limit would change nothing
     ],
 )
 def test_what_might_be_misread_is_left_to_people(game, text):
@@ -44,6 +45,11 @@ def test_two_readings_are_both_offered_and_each_can_be_read(game):
     (sentence,) = read(game, "When a player Bonks a player, it loses 1 Groat.")
     first, second = (read(game, offer)[0]["clauses"] for offer in sentence["offers"])
     assert first and second and first != second
+
+
+def test_to_receive_a_fine_is_to_lose(game):
+    fined, plain = (read(game, f"At dawn, each player {how} 2 Groats.")[0] for how in ("receives a fine of", "loses"))
+    assert fined["clauses"] and fined["clauses"] == plain["clauses"]
 
 
 def test_it_says_which_words_stopped_it(game):

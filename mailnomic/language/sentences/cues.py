@@ -86,8 +86,9 @@ ASIDE = re.compile(
 # How words may begin that lead up to "I" with no comma.
 LEAD_UP = re.compile(
     r"(?i)(?:.*\b(?:so|then|now|therefore|anyway|but)|(?:to|in|as|for|with|by|on|having|out of|\w+ing)\b.*"
-    r"|(?:while|since|because|now that)\b.*|i'?m (?:afraid|sorry)|actually|finally|naturally|obviously|sadly|reluctantly"
-    r"|p\.?s|ok|okay|right|well|fine|oh|alright|yes|today|.*\b(?:record|note|known|announce|declare) that)\W*$"
+    r"|(?:while|since|because|now that)\b.*|i'?m (?:afraid|sorry)|actually|finally|naturally|obviously|sadly"
+    r"|reluctantly|p\.?s|ok|okay|right|well|fine|oh|alright|yes|today"
+    r"|.*\b(?:record|note|known|announce|declare) that)\W*$"
 )
 
 # In what would be a verdict's comment, this may be a move of its own.

@@ -43,7 +43,7 @@ IMMEDIATE = RULE.setting("bonk.immediate", False, "whether a Bonkee falls at onc
 BARRED = RULE.setting("unconscious.barred", list(BARRABLE[:4]), "what the unconscious may not do", choices=BARRABLE)
 AID_REWARD = RULE.setting("aid.reward", 3, "what First Aid pays")
 RULE.deeds += [
-    Deed("Bonk", "bonk", "bonk", nouns=("bonk",), doer=("bonker",), done_to=("bonkee",)),
+    Deed("Bonk", "bonk", "bonk", nouns=("bonk",), doer=("bonker",), done_to=("bonkee",), is_rationed=True),
     Deed(
         "give First Aid to",
         "aid",

@@ -29,8 +29,10 @@ PRICE = RULE.setting(
     10,
     "what each of a person's players pays for a new one",
     says=(
-        "(recruit|recruit a new player|a new player|new player) (now )?cost (only )?# "
-        "groat( per player| from each player| each)?( instead of \\w+)?",
+        "(recruit|recruit a new player|a new player|new player) (now )?cost (each of (the|a) \\w+ 's player )?"
+        "(only )?# groat( per player| from each player| each)?( instead of \\w+)?",
+        "(reduce|lower|raise|increase|set|change) the (price|cost) of (recruit|recruit a new player|a new player) "
+        "(from \\w+ (groat )?(per player )?)?to #( groat)?( per player)?",
         "the (price|cost) of (recruit|recruit a new player|a new player) be "
         "(\\w+ (from \\w+ (groat )?)?to |now )?# groat( per player)?",
     ),

@@ -41,6 +41,7 @@ PER_DAY = RULE.setting(
 @RULE.declares
 class Weapon(Thing, family="weapon"):
     priced_by = "uses"
+    also_called = ("blunt instrument",)
     public_fields = ("uses", "ready")
     uses = Field(0)
     ready = Field(True)
