@@ -48,6 +48,8 @@ def _has_givables(game: Game) -> bool:
         "toss",
         "move",
         "lend",
+        "convey",
+        "remit",
         "chuck",
         "slip",
         "return",

@@ -61,7 +61,7 @@ def _least_lost(game: Game, player: Player, args: dict[str, Any]) -> int:
     "propose [:] [<title:text>]",
     body=Body.LAW,
     prefer=_least_lost,
-    says=("proposal", "new rule", "proposed rule", "rule proposal", "move", "motion"),
+    says=("proposal", "new rule", "proposed rule", "rule proposal", "prop", "move", "motion"),
 )
 def propose(game: Game, player: Player, text: str, effects: str, title: str = "") -> Answer:
     """Propose a new rule."""

@@ -22,6 +22,8 @@ TALK = [
     "I {}. Just kidding!",
     "Things I could do:\n{}",
     "Suppose I {}.",
+    "Step one, {}.",
+    "My guide to winning:\n{}",
     "And then I {} and live happily ever after.",
 ]
 
@@ -44,6 +46,7 @@ def equipped():
         ("I give Birch 2 Groats to save him from Alder.", "Ash: give 2 groats to Birch"),
         ("Ash bonks Cedar and takes all her Groats.", "bonk Cedar\nrob Cedar of 1 groat"),
         ("Ash passes the club to Alder, who bonks Birch with it.", "give club to Alder\nAlder: bonk Birch"),
+        ("Ash bonks Cedar, then takes cedars groat.", "bonk Cedar\nrob Cedar of 1 groat"),
         ("Ash buys a cosh and a dog named Rex.", "buy cosh\nbuy dog named Rex"),
         ("Alder's moves:\ngive 1 groat to Birch", "Alder: give 1 groat to Birch"),
     ],

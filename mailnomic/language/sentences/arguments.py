@@ -31,7 +31,7 @@ _TIDYINGS = [
     for pattern, instead in (
         (r"^(?:myself|me|himself|herself|itself|us) (?=an? |one |another |\d)", ""),
         (r" (?:\w+ly )?(?:over|on|upside|round|about) the (?:head|bonce|noggin|nose|skull)", ""),
-        (r"\b(?:using\b|wielding\b|w/(?= ))", "with"),
+        (r"\b(?:using\b|wielding\b|w/(?= )|w(?= (?:my|an?|the|his|her) ))", "with"),
         (r"\b(?:the (?:\w+ )?sum of|a total of|a (?:gift|payment|fine|prize|bonus) of|exactly) ", ""),
         (
             r"(?<=\w) (?:that )?(?:he|she|e|it|they|I) (?:has|have|owns?"
@@ -171,10 +171,19 @@ def _fit_all(context: Context, verb: str, core: list[Lexeme], words: str) -> Mea
     for lines, doubt in ((([as_typed], "")), *_alternatives(context, pieces_of(context, core[:named]))):
         texts = [f"{verb} {line}" for line in lines]
         texts[-1:] = [last + name * (lines[-1] is not as_typed) for last in texts[-1:]]
-        moves = [context.phrasebook.fit(context.game, context.speaker, text) for text in texts]
+        moves = [_command(context, verb, text) for text in texts]
         if moves and all(moves) and not (name and len(set(lines)) < len(lines)):
             return Meaning([move for move in moves if move], doubt=doubt)
     return None
+
+
+def _command(context: Context, verb: str, text: str) -> Fitted | None:
+    """A verb may also say what the deed is done with, as "hammer" does from someone who has a Hammer."""
+    game, speaker = context.game, context.speaker
+    tool = game.rulebook.kind(verb)
+    has_it = tool and speaker.person and any(tool.held_by(player) for player in speaker.person.in_play)
+    with_it = context.phrasebook.fit(game, speaker, f"{text} with {verb}") if has_it else None
+    return with_it or context.phrasebook.fit(game, speaker, text)
 
 
 class Piece(NamedTuple):
@@ -262,7 +271,7 @@ def proposal_at(context: Context, lexemes: list[Lexeme]) -> tuple[int, int] | No
         said = " ".join(fold(each.meanings.get("QUOTED", each.key)) for each in lexemes[:length])
         found = re.fullmatch(
             r"(?:(my|his|her|the|this|that|it|.+ 's)(?: |$))?(?:proposal (?:, |about "
-            r"|called )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
+            r"|called |named |titled |entitled )?(?=.))?(.*?) ?(proposal|rule|one|idea)?",
             said,
         )
         assert found

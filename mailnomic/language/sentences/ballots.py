@@ -24,7 +24,7 @@ def read(context: Context, ballot: Node, sentence: str) -> Meaning | None:
     for cast in ballot.find("cast"):
         word, names = cast.first("CHOICE").value, _questions(context, cast, says_vote)
         if not names:
-            return _which(questions, word) if says_vote else None
+            return which(questions, word) if says_vote else None
         for name in names:
             choices = questions.get(name, ("", [word]))[1]
             choice = next(
@@ -68,6 +68,6 @@ def _spoken_of(questions: dict[str, Any], text: str) -> list[str]:
     return [name for name, own in words.items() if len(words) > 1 and any(counts[word] == 1 for word in own & said)]
 
 
-def _which(questions: dict[str, Any], choice: str) -> Meaning:
+def which(questions: dict[str, Any], choice: str) -> Meaning:
     examples = [f"vote {name} {choice}" for name in questions]
     return Meaning(slip=Slip("Say which question this is a vote on:", *examples[:8]))

@@ -48,7 +48,7 @@ RETRACTION = _any_of(
     forget_(?:that|it) (?<![a-z]_)(?:but_)?only_if that(?:'s|_is|_was)_(?:the|my)_plan would_(?:that|this)
     (?:is|does)_(?:that|this)_(?:legal|allowed|how|work|right) in_my_dreams i_woke_up pull_the_other_one yeah,?_right
     (?:fat|no)_chance dream_on can_dream wishful_thinking if_only pigs_(?:might_)?fly not_(?:likely|happening) as_if
-    every_single_\\w+ every_(?:time|game) story_of_my_life same_old
+    every_single_\\w+ every_(?:time|game) story_of_my_life same_old satir\\w+ sarcas\\w+ parody tongue_in_cheek
     psych hypothetical\\w* (?:just|only)_an_example that(?:'s|_is)_(?:how|what)"""
 )
 # In an earlier sentence or a heading, one of these makes what follows a plan, an example or a choice.
@@ -57,7 +57,7 @@ SUPPOSING = _any_of(
     for_instance options? choices? alternatives? possibilit\\w+ drafts? proto\\w*
     not_(?:submitting|a_move|moves|doing|proposing|yet) dreame?d? dreamt can't_decide
     thinking_(?:of|about|aloud|out)(?!_(?:how|what|why|the|your|it)\\b) considering tempted
-    (?:few|several|two|three)_ways tips? wish_?list to-?do"""
+    (?:few|several|two|three)_ways tips? wish_?list to-?do (?:guide|recipe|secret|road|path)_(?:to|for) how_to_win"""
 )
 PLANNING = _any_of(
     r"plans? planning strategy scheme tomorrow next_(?:week|day|turn|time) how_(?:it|this)_(?:works|goes)"
@@ -65,7 +65,7 @@ PLANNING = _any_of(
 IN_A_HEADING = _any_of(
     """could might would should may ideas? like_(?:this|so) such_as syntax format how wrote writes said says sent
     typed like$ send type write yesterday last_\\w+ did tried never don't not whether either which later someday
-    suggest\\w* advice recap summary log history so_far"""
+    suggest\\w* advice recap summary log history so_far guide recipe tutorial steps lesson manual tactics"""
 )
 # After a verdict, one of these asks for something other than the proposal as it stands.
 CHANGE = _any_of(

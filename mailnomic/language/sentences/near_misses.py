@@ -12,7 +12,7 @@ from mailnomic.engine.errors import Refusal, Unclear
 from mailnomic.engine.referee import perform
 from mailnomic.engine.words import fold
 from mailnomic.language.lexicon import Lexeme
-from mailnomic.language.sentences import arguments, cues
+from mailnomic.language.sentences import arguments, ballots, cues
 from mailnomic.language.sentences.context import Context, Meaning
 from mailnomic.language.sentences.phrasebook import Fitted, last_text
 from mailnomic.language.slots import nearest
@@ -30,11 +30,15 @@ _A_REQUEST = re.compile(
 )
 _AN_OFFER = re.compile(
     r"(?i)\b(?:here(?:'s| is| are)|(?:from|on|for) me|please|pls|plz"
-    r"|kindly)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
+    r"|kindly|(?:can|may) have my)\b|^(?:\w+, )?have (?:an?|\d+|one|two|three)\b|->|→"
 )
 _A_STATE = re.compile(
     r"(?i)\b(?:am|is|are|has|have|owes?|owns?|needs?|wants?|likes?|thinks?|reckon|bet|see|know|miss|prefers?|agree|costs?|seems?"
     r"|looks?|deserves?|remember|thanks?|than|\w+ed)\b|'m\b"
+)
+_A_WISH_TO_JOIN = re.compile(
+    r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register|admission|admitted|enrol+|membership|a seat)\b"
+    r"|\bjoins the game"
 )
 _ENQUIRIES = {
     "status": r"scores?|standings|status|scoreboard|balances?",
@@ -79,7 +83,14 @@ def read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | No
         _enquiry(context, sentence)
         or _verdict(context, lexemes, sentence)
         or _without_its_verb(context, lexemes, sentence)
+        or _unread_vote(context, lexemes, sentence)
     )
+
+
+def _unread_vote(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
+    choices = {each.meanings["CHOICE"] for each in lexemes[:6] if "CHOICE" in each.meanings}
+    is_cast = choices and re.match(r"(?i)i (?:hereby |now |also )?(?:vote|cast)\b", sentence)
+    return ballots.which(context.open_questions, choices.pop()) if is_cast and len(choices) == 1 else None
 
 
 def _is_a_move(meaning: Meaning | None) -> bool:
@@ -101,6 +112,10 @@ def _verbs(context: Context, lexemes: list[Lexeme], sentence: str) -> Iterator[t
             and not (is_a_noun or _SOMEONE_ELSE.search(sentence[: word.start]))
         ):
             yield verb, word, subject.meanings.get("OWN")
+    for at, (mark, doer) in enumerate(pairwise(lexemes)):  # "Birch gets a tip from Ash"
+        deed = lexemes[at - 1].meanings.get("VERB") if at > 2 and mark.key == "from" else None
+        if deed and (doer.key == "me" or "OWN" in doer.meanings) and lexemes[at - 3].key in ("gets", "receives"):
+            yield deed, lexemes[at - 1], doer.meanings.get("OWN")
 
 
 def _from_its_nouns(context: Context, verb: str, lexemes: list[Lexeme], actor: Player | None) -> Meaning | None:
@@ -127,7 +142,8 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
     is_a_deed = (subject or counts) and not (_A_STATE.search(sentence) or _SOMEONE_ELSE.search(sentence[:20]))
     if not (is_an_offer or is_a_deed) or len(lexemes) > _MAX_WORDS or _NOT_A_DEED.search(sentence):
         return None
-    actor = subject.meanings.get("OWN") if subject and subject is lexemes[0] else None
+    acts = subject and re.fullmatch(r"(?i)|(?:acting )?(?:as|on behalf of) ", sentence[: subject.start])
+    actor = subject.meanings.get("OWN") if subject and acts else None
     givers = [own.meanings["OWN"] for mark, own in pairwise(lexemes) if mark.key == "from" and "OWN" in own.meanings]
     actor = actor or next(iter(givers), None)
     if _A_REQUEST.search(sentence) and (purchase := _for_ones_own(context, lexemes, sentence)):
@@ -139,6 +155,7 @@ def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) ->
     moves = [each for each in found if each and not each.moves[0].command.grave and _would_work(context, each, actor)]
     # Of several, the one whose words are there. Failing that the one declared last, which is the more particular.
     words = {each.key for each in lexemes} | said | ({"of"} if "'s" in sentence else set())
+    words |= {"give"} if re.search(r"(?i)\bhave my\b|\bhere(?:'s| is| are)\b", sentence) else set()
     best = max(reversed(moves), key=lambda each: _shared(each, words), default=None)
     if best is None or (
         len(best.moves[0].args) < 2 and not (is_an_offer and best.moves[0].command.name.startswith("buy"))
@@ -195,7 +212,7 @@ def _yes_or_no(context: Context, sentence: str) -> Meaning | None:
 
 def _wish_to_join(context: Context, sentence: str) -> Meaning | None:
     person = context.speaker.person
-    wishes = re.search(r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register)\b|\bjoins the game", sentence)
+    wishes = _A_WISH_TO_JOIN.search(sentence)
     move = (
         context.phrasebook.fit(context.game, context.speaker, "join")
         if wishes and not (person and person.joined)

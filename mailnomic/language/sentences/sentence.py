@@ -48,7 +48,7 @@ _RECORD_THAT = re.compile(
     r"|i (?:hereby )?(?:announce|notify \w+(?: \w+)?)) that "
 )
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
-_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|what|which|who|whose|how|over)\b")
+_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|whats?|which|who|whose|how|over)\b")
 
 
 def read(context: Context, written: str) -> Meaning | None:
@@ -82,6 +82,7 @@ def _plain(context: Context, written: str) -> str:
     plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
     plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
     plain = re.sub(r"\b(\w+),? who (?=(?:then )?(\w+))", partial(_as_its_own_clause, context), plain)
+    plain = re.sub(r"\b(\w+)s(?= (\w+))", partial(_with_its_apostrophe, context), plain)
     if (person := context.speaker.person) and len(person.in_play) == 2:
         plain = re.sub(r"(?i)^both (?:of )?my players\b", lambda _: "{} and {} each".format(*person.in_play), plain)
     if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
@@ -94,6 +95,13 @@ def _as_its_own_clause(context: Context, found: re.Match[str]) -> str:
     is_own = any("OWN" in each.meanings for each in context.lex(found[1]))
     acts = context.phrasebook.is_a_present_verb(found[2].lower()) and found[2].lower() != "gets"
     return f"{found[1]}, and {found[1]} " if is_own and acts and found.start() else found[0]
+
+
+def _with_its_apostrophe(context: Context, found: re.Match[str]) -> str:
+    """On a phone, people type "birchs hat"."""
+    named = context.game.state.named
+    owns = isinstance(named(found[1]), Player) and not named(found[0]) and context.game.rulebook.kind(found[2])
+    return f"{found[1]}'s" if owns and not context.phrasebook.meanings(found[0].lower()) else found[0]
 
 
 def _unconjugated(context: Context, words: str) -> str:
@@ -242,6 +250,8 @@ class _Sentence:
         whole.slip = next((each.slip for each in self.clauses if each.slip), None)
         if re.match(r"\(?[a-z][.)] ", self.written):
             whole.doubting("It seems to be one of several choices.")
+        if re.match(r"(?i)(?:step|phase|stage|lesson|tip|plan|option) \w+ ?[,:-]", self.text):
+            whole.doubting("It seems to be part of a plan.")
         if re.match(r"(?i)and then\b", self.text) and not self.context.follows_a_move:
             whole.doubting("It seems to go on with a story.")
         if _only_asks(whole):

@@ -22,6 +22,7 @@ _HEAD = re.compile(
 EXCLAIMED = re.compile(
     r"(?i)(point of order)(?:, (?:your|o|mr|madam) \w+)?(?:[!,]+| [-–—]) (?!(?:your|o) \w+[:!,])(?=\w)"
 )
+_SUBMITS_A_RULE = re.compile(r"(?i)\b((?:submits?|puts? forward|tables?|offers?) (?:this|the following)) (?:rule|law)$")
 _FENCES = {"{{{": "}}}", "{{": "}}", "{": "}", '"""': '"""', "```": "```", "[[": "]]", '"': '"', "“": "”"}
 _DIVIDER = re.compile(r"([-=_~*])\1{2,}")
 _HEADER = re.compile(r"(?i)(title|name|author|co-?authors?|by|text|body|ai|adoption index) ?: ?(.*)")
@@ -50,7 +51,8 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
         if found
         else ("", "")
     )
-    lexemes = context.lex(head := re.sub(r"\s*\([^()]*\)", "", head))
+    head = _SUBMITS_A_RULE.sub(r"\1 proposal", re.sub(r"\s*\([^()]*\)", "", head))
+    lexemes = context.lex(head)
     if not found or not any("TEXT_VERB" in each.meanings for each in lexemes):
         return None
     starts = [at for at, each in enumerate(lexemes) if not at or each.key == "i" or lexemes[at - 1].key in (",", "-")]
@@ -67,8 +69,8 @@ def opening_in(context: Context, sentence: str) -> Opening | None:
 def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, said: str) -> Opening | None:
     """Words that the grammar lacks, which lead up to a text all the same. It is asked about."""
     brings = re.search(
-        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put|add|raise"
-        r"|make|have|offer)\w* (?:this|an?|my)|my \w+ is$)",
+        r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put(?: forward)?|add|raise|enter|table"
+        r"|make|have|offer)\w* (?:this|it|an?|my)|my \w+ is$)",
         head,
     )
     named = [
@@ -76,7 +78,7 @@ def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, sa
         for each in lexemes
         if "TEXT_VERB" in each.meanings and not each.key.startswith("mov")
     ]
-    is_announced = said.rstrip().endswith((":", "that")) or re.search(r"(?i)\bhere(?:'s| is)", head)
+    is_announced = said.rstrip().endswith((":", "that")) or re.search(r"(?i)\bhere(?:'s| is)|\bthe following", head)
     if not (brings and named and is_announced) or has_a_cue(head) or cues.SUPPOSING.search(head):
         return None
     if context.game.holder_of(named[-1].role) not in (None, context.speaker.person):

@@ -210,6 +210,7 @@ def end_the_spell(game: Game, event: Waking) -> None:
     says=(
         "first-aid|aid on <player>",
         "patch|wake|fix <player> up",
+        "patch|fix up <player>",
         "revive",
         "aid",
         "heal",
