@@ -208,6 +208,8 @@ class Laws:
         condition, event = all_of(scope.conditions), scope.event
         if len(loose) > (not scope.roles):
             raise Unreadable
+        if event == ["unread"]:
+            raise Unreadable("It goes on from the sentence before, which could not be read.")
         if event and event[0] != "once":
             statements = (
                 _less_what_is_implied(statements, scope.earlier.implied) if event == scope.earlier.event else statements

@@ -57,6 +57,12 @@ def number_above(lines: list[Line]) -> str:
     return numbers.pop() if len(numbers) == 1 else ""
 
 
+def number_of(line: str) -> str:
+    """The number of a list's item."""
+    found = re.match(r"\s*\(?(\d{1,9})[.)]\s", line)
+    return found[1] if found else ""
+
+
 def between(above: str, line: str, below: str) -> str:
     """The doubt that its neighbours cast on a plain command. `above` is empty unless it is chat."""
     if prose.is_unfinished(above) and not (prose.is_a_list_item(line) or prose.is_a_list_item(above)):

@@ -257,8 +257,7 @@ class Reading:
             ):
                 break
             lines.append(each.text)
-        number = "" if self.message.topic else framing.number_above(self.lines[max(0, self.at - 9) : self.at - 1])
-        self._context.question = number
+        number = self._context.question = "" if self.message.topic else self._number_for(line)
         self._context.above = " ".join(each.text for each in self.lines[max(0, self.at - 4) : self.at - 1])
         self._context.topic = line.about or self.message.topic or (int(number[1:]) if number[:1] == "P" else None)
         earlier = " ".join(takewhile(bool, reversed(self.chat[-6:])))
@@ -267,6 +266,16 @@ class Reading:
             self.at += len(lines) - 1
             self._pending = paragraph.steps()
         return self._pending is not None
+
+    def _number_for(self, line: Line) -> str:
+        """The proposal or question that a line is about. In "2. Against" it is its own, and never the item's above."""
+        own = framing.number_of(line.text)
+        above = framing.number_above(self.lines[max(0, self.at - 9) : self.at - 1])
+        if not own:
+            return above
+        is_a_bare_choice = len(tidy(line.text).split()) == 1
+        name = next((each for each in (own, f"P{own}") if each in self._context.open_questions), "")
+        return name if name and is_a_bare_choice else above * above.startswith("P")
 
     def _stands_apart(self, above: str, line: Line) -> bool:
         return not prose.dangles(above) and self._is_a_command(line)

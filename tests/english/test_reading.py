@@ -52,6 +52,11 @@ def test_to_receive_a_fine_is_to_lose(game):
     assert fined["clauses"] and fined["clauses"] == plain["clauses"]
 
 
+def test_a_sentence_that_goes_on_from_an_unread_one_says_so(game):
+    _, second = read(game, "A player may pay 1 Groat on Sundays to beg. If they have no Groats they gain 2 Groats.")
+    assert second["clauses"] is None and "sentence before" in second["why"]
+
+
 def test_it_says_which_words_stopped_it(game):
     (sentence,) = read(game, "At dawn, each player cheerfully gains 1 Groat.")
     assert "cheerfully" in sentence["why"] and sentence["offers"][0] == "At dawn, each player gains 1 Groat."

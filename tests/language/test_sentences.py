@@ -98,6 +98,38 @@ def test_no_talk_in_the_corpus_acts(file):
     assert talk and [case["text"] for case in talk if sentences.judge(case)[0] != sentences.RIGHT] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "means"),
+    [
+        ("1. FOR\n2. AGAINST", ["Ash: vote 1 for", "Ash: vote 2 against"]),
+        ("2) no", ["Ash: vote 2 against"]),
+        ("1. I give Birch a Groat.\n2. I vote against.", ["give 1 groat to Birch"]),
+    ],
+)
+def test_a_vote_in_a_numbered_list_is_never_cast_on_the_item_above(text, means):
+    case = {"from": "Amber", "given": [["Imogen", "POLLS"]], "text": text, "means": means}
+    assert sentences.judge(case)[0] == sentences.RIGHT
+
+
+@pytest.mark.parametrize("words", ["Play nicely,", "Play on!", "Enter, stage left."])
+def test_an_everyday_verb_is_no_wish_to_join(g, words):
+    before = g.game.state.contents()
+    g.run("Imogen", f"{words}\nImogen")
+    assert g.game.state.contents() == before
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "give Birch a groat, then im blowing the rest on a dog",
+        "With the club held high, Ash bonks Cedar.",
+        "Meet Cypress, whom I hereby recruit.",
+    ],
+)
+def test_a_move_is_asked_about_if_part_of_it_may_be_unread(sentence):
+    equipped().say("Amber", sentence, "unclear")
+
+
 def test_leaving_in_a_sentence_is_only_asked_about(g):
     g.say("Amber", "I hereby leave the game.", "unclear")
 

@@ -88,8 +88,8 @@ def _in_that_mood(context: Context, meaning: Meaning, mood: str, verb: str, sent
         return None  # "I quit smoking"
     if re.match(r"(?i)(?:is|was|would|will|costs?|seems?|means?|makes?|does|can|sounds)\b", meaning.aside):
         return None  # "Buying a Hat is a waste"
-    if joins and mood == "progressive" and not re.search(r"(?i)\b(?:i|we|join\w*)\b", sentence):
-        return None  # "Playing"
+    if joins and not (is_own_verb or re.search(r"(?i)\b(?:i|we|me|register\w*|sign\w*|enrol\w*)\b", sentence)):
+        return None  # "Playing", "Play nicely"
     if mood == "following" or not (move.is_permitted or (mood == "present" and is_own_verb)):
         return None
     if mood == "asking" or sentence.endswith("?"):

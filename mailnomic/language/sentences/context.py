@@ -75,7 +75,9 @@ class Context:
     @property
     def _offices(self) -> dict[str, Role]:
         titles = {fold(each.title): role for role, each in self.game.ruleset.offices.items()}
-        return titles | (dict.fromkeys(("empress", "throne"), titles["emperor"]) if "emperor" in titles else {})
+        return titles | (
+            dict.fromkeys(("empress", "throne", "crown"), titles["emperor"]) if "emperor" in titles else {}
+        )
 
     def remember(self, values: Iterable[object]) -> None:
         """What a clause or a command has named, for the pronouns that follow it."""

@@ -81,7 +81,7 @@ ASIDE = re.compile(
     r"|i|that|before|while|until|via|like|off|after"
     r"|please|pls|thanks|thank you|ta|cheers|now|today|again|too|also|then"
     r"|right (?:now|away)|here|first|anyway|lol|haha"
-    r"|this (?:time|turn|day)|under|per|if|unless|provided|\w+ly|\w+ing)\b"
+    r"|this (?:time|turn|day)|towards?|under|per|if|unless|provided|\w+ly|\w+ing)\b"
 )
 # How words may begin that lead up to "I" with no comma.
 LEAD_UP = re.compile(

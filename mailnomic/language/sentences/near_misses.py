@@ -59,6 +59,17 @@ _ORDERS = (
 
 
 def read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
+    if meaning := _read(context, lexemes, sentence):
+        return meaning
+    # A last remark, as in "2 Hats to Ash, as agreed", may have words that would rule out a move.
+    head, _, remark = sentence.rpartition(",")
+    may_undo_it = any(cue.search(remark) for cue in (cues.REPORTED, cues.JOKING, cues.LATER, cues.CONDITIONAL))
+    if len(head.split()) < 3 or may_undo_it or remark.endswith("?"):
+        return None
+    return _read(context, [each for each in lexemes if each.end <= len(head)], head)
+
+
+def _read(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
     is_talk = any(cue.search(sentence) for cue in (cues.REPORTED, cues.DENIAL, cues.LATER, cues.CONDITIONAL))
     if (verdicts := _yes_or_no(context, sentence)) and not cues.CONDITIONAL.search(sentence):
         return verdicts
@@ -138,7 +149,8 @@ def _from_its_nouns(context: Context, verb: str, lexemes: list[Lexeme], actor: P
 def _without_its_verb(context: Context, lexemes: list[Lexeme], sentence: str) -> Meaning | None:
     """With an unknown verb or none, the nouns may still fit a move that the sender could make now."""
     subject = next((each for each in lexemes[:4] if each.key in ("i", "we") or "OWN" in each.meanings), None)
-    is_an_offer, counts = _AN_OFFER.search(sentence), bool(lexemes) and "NUMBER" in lexemes[0].meanings
+    is_an_offer = _AN_OFFER.search(sentence)
+    counts = any("NUMBER" in each.meanings for each in lexemes[: 1 + sentence.startswith("+")])
     is_a_deed = (subject or counts) and not (_A_STATE.search(sentence) or _SOMEONE_ELSE.search(sentence[:20]))
     if not (is_an_offer or is_a_deed) or len(lexemes) > _MAX_WORDS or _NOT_A_DEED.search(sentence):
         return None

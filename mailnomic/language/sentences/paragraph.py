@@ -21,6 +21,7 @@ from mailnomic.language.steps import Step
 
 _A_NAME_FOLLOWS = re.compile(
     r"(?i)(?:(?:i|we)(?:['’]ll| will| shall| hereby)? |please |let['’]s )?(?:name|call|christen) (?:it|him|her)\b"
+    r"(?! (?:an?|even|quits)\b)"
     r"|(?:its|his|her) name (?:is|shall be|will be)|(?:it|he|she"
     r"|the \w+)(?:['’]s| is| shall be| will be) (?:called|named)"
 )

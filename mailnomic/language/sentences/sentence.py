@@ -41,7 +41,8 @@ _BETWEEN = {
 _BRACKETED = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _DECORATION = re.compile(r"(?<!\S)[:;]-?[()DPp](?!\S)|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]")
 _A_TOOL_FIRST = re.compile(
-    r"(?i)(?:using|with|wielding) (?:my|his|her|its|their|eir|an?|the) (?:\w+ )?(?P<kind>\w+), (?P<rest>[^,]+?)[.!]*"
+    r"(?i)(?:using|with|wielding) (?:my|his|her|its|their|eir|an?|the) (?:\w+ )?(?P<kind>\w+)(?P<aside> \([^()]*\))?"
+    r", (?P<rest>[^,]+?)[.!]*"
 )
 _RECORD_THAT = re.compile(
     r"(?i)^(?:[\w ]{1,30}, )?(?:(?:please|kindly) (?:record|note)|let it be known|be it known|let the record show"
@@ -82,11 +83,12 @@ def _plain(context: Context, written: str) -> str:
     plain = re.sub(r"^\*(\w+s\b[^*]*)\*\W*$", lambda emote: f"I {_unconjugated(context, emote[1])}", plain.strip())
     plain = re.sub(r"(?i)\((?:name:|named|called|to be (?:named|called)) ?([^()]+)\)", r"named \1", plain)
     plain = re.sub(r"\b(\w+),? who (?=(?:then )?(\w+))", partial(_as_its_own_clause, context), plain)
+    plain = re.sub(r"(?i)\bim (?=\w+ing\b)", "I'm ", plain)
     plain = re.sub(r"\b(\w+)s(?= (\w+))", partial(_with_its_apostrophe, context), plain)
     if (person := context.speaker.person) and len(person.in_play) == 2:
         plain = re.sub(r"(?i)^both (?:of )?my players\b", lambda _: "{} and {} each".format(*person.in_play), plain)
     if (tool := _A_TOOL_FIRST.fullmatch(plain)) and context.game.rulebook.kind(tool["kind"]):
-        plain = f"{tool['rest']} with {tool['kind']}"
+        plain = f"{tool['rest']} with {tool['kind']}{tool['aside'] or ''}"
     return plain
 
 
@@ -178,6 +180,7 @@ class _Sentence:
         self.before: list[str] = []  # the parts that are no move, ahead of the first that is
         self.after: list[str] = []
         self.conditions: list[Node] = []
+        self._read_to = 0  # where the last clause ends
         self._narrated: Player | None = None  # who is doing something else, in the words just before
 
     def add(self, part: list[Lexeme]) -> None:
@@ -217,6 +220,7 @@ class _Sentence:
             self.conditions.append(condition)
             meaning.aside = ""
         self.clauses.append(meaning)
+        self._read_to = words[-1].end
 
     def _is_led_up_to(self, words: list[Lexeme], has_a_subject: bool) -> bool:
         """Whether the first move follows on properly from the words before it."""
@@ -252,6 +256,8 @@ class _Sentence:
             whole.doubting("It seems to be one of several choices.")
         if re.match(r"(?i)(?:step|phase|stage|lesson|tip|plan|option) \w+ ?[,:-]", self.text):
             whole.doubting("It seems to be part of a plan.")
+        if self._leaves_an_argument_unread():
+            whole.doubting("The words before it may be part of the move.")
         if re.match(r"(?i)and then\b", self.text) and not self.context.follows_a_move:
             whole.doubting("It seems to go on with a story.")
         if _only_asks(whole):
@@ -274,12 +280,20 @@ class _Sentence:
             return NOT_NOW
         if cues.JOKING.search(after) or cues.RETRACTION.search(after) or re.search(r"(?i)\bnot\W*$", after):
             return NOT_NOW
-        if not judges and self._leaves_a_move_unread(after):
+        sequel = re.match(r"(?i)\W*(?:and )?(then .*)", self.text[self._read_to :])
+        if not judges and self._leaves_a_move_unread(f"{after} {sequel[1] if sequel else ''}"):
             return "The rest of the sentence may be another move, which could not be read."
         return NOT_NOW if re.match(r"(?i)\W*(?:\w+ )?(?:says?|said|writes|wrote)\b", after) and not judges else ""
 
+    def _leaves_an_argument_unread(self) -> bool:
+        """As in "Meet Dobbin, whom I buy" and "With the Hammer in hand, I strike Birch"."""
+        before = " ".join(self.before)
+        tool = re.match(r"(?i)(?:using|with|wielding) (?:\w+ ){1,2}?\w+", before)
+        kinds = (each.meanings.get("KIND") for each in self.context.lex(tool[0] if tool else ""))
+        return bool(re.search(r"(?i)\b(?:whom|who|which)$", before)) or any(kind and kind.thing for kind in kinds)
+
     def _leaves_a_move_unread(self, after: str) -> bool:
-        for joint, verb, rest in re.findall(r"(?i)\b(then|and) (?=(?:i )?(\w+) (.*))", after):
+        for joint, verb, rest in re.findall(r"(?i)\b(then|and) (?=(?:i |i'\w+ )?(\w+) (.*))", after):
             may_be_one = joint.lower() == "then" or self.context.phrasebook.meanings(verb.lower()).keys() & {
                 "VERB",
                 "VERBS",

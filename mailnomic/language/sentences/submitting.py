@@ -22,7 +22,9 @@ _HEAD = re.compile(
 EXCLAIMED = re.compile(
     r"(?i)(point of order)(?:, (?:your|o|mr|madam) \w+)?(?:[!,]+| [-–—]) (?!(?:your|o) \w+[:!,])(?=\w)"
 )
-_SUBMITS_A_RULE = re.compile(r"(?i)\b((?:submits?|puts? forward|tables?|offers?) (?:this|the following)) (?:rule|law)$")
+_SUBMITS_A_RULE = re.compile(
+    r"(?i)\b((?:submits?|puts? forward|tables?|offers?) (?:this|the following)) (?:rule|law)\b"
+)
 _FENCES = {"{{{": "}}}", "{{": "}}", "{": "}", '"""': '"""', "```": "```", "[[": "]]", '"': '"', "“": "”"}
 _DIVIDER = re.compile(r"([-=_~*])\1{2,}")
 _HEADER = re.compile(r"(?i)(title|name|author|co-?authors?|by|text|body|ai|adoption index) ?: ?(.*)")
@@ -70,7 +72,7 @@ def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, sa
     """Words that the grammar lacks, which lead up to a text all the same. It is asked about."""
     brings = re.search(
         r"(?i)\b(?:here(?:'s| is)|the following|(?:submit|put(?: forward)?|add|raise|enter|table"
-        r"|make|have|offer)\w* (?:this|it|an?|my)|my \w+ is$)",
+        r"|make|have|offer|propos)\w* (?:this|it|an?|my)|my \w+ is$)",
         head,
     )
     named = [
@@ -78,7 +80,9 @@ def _near_miss(context: Context, lexemes: list[Lexeme], head: str, rest: str, sa
         for each in lexemes
         if "TEXT_VERB" in each.meanings and not each.key.startswith("mov")
     ]
-    is_announced = said.rstrip().endswith((":", "that")) or re.search(r"(?i)\bhere(?:'s| is)|\bthe following", head)
+    is_announced = said.rstrip().endswith((":", "that")) or re.search(
+        r"(?i)\bhere(?:'s| is)|\bthe following|\bthis proposal$", head
+    )
     if not (brings and named and is_announced) or has_a_cue(head) or cues.SUPPOSING.search(head):
         return None
     if context.game.holder_of(named[-1].role) not in (None, context.speaker.person):
