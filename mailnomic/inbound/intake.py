@@ -109,6 +109,12 @@ def as_reply(transaction: Transaction, incoming: IncomingMail, draft: Draft, res
     return draft
 
 
+def _tries_to_join(step: Step) -> bool:
+    """In the sender's own words, or in the command that we would offer for them."""
+    lines = [step.said or step.line, *step.slip.examples] if step.slip else []
+    return any("join" in line.lower() for line in lines)
+
+
 class _Sender:
     def __init__(
         self, transaction: Transaction, arrival: Arrival, mail: Mail, address: Address | None, keyed: bool
@@ -158,8 +164,7 @@ class _Sender:
 
     def _reason_for_silence(self, steps: list[Step]) -> str:
         stranger, commands = self.context.speaker.person is None, any(step.order for step in steps)
-        joining = any(step.slip and "join" in (step.said or step.line).lower() for step in steps)
-        if stranger and not (commands or joining or self.keyed or self._anothers_key()):
+        if stranger and not (commands or any(map(_tries_to_join, steps)) or self.keyed or self._anothers_key()):
             return "no command, from a stranger"
         patience = MUDDLED_MAILS if any(step.slip for step in steps) else IDLE_MAILS
         if not commands and self.address.idle_mails >= patience:
@@ -217,4 +222,6 @@ class _Sender:
         if self._answers_a_question(message):
             remark = f"{self._why_unproven()} Answer by replying to the question's mail, or write the move again."
             return Receipt([Outcome("yes", UNCLEAR, remark=remark)])
-        return commands.conduct(self.context, message)
+        receipt = questions.conduct(self.context, message)  # the "yes" must be proven, as a "confirm" must
+        receipt.warnings += ["If it wasn't you who wrote, do nothing."] * bool(receipt.question)
+        return receipt

@@ -161,6 +161,35 @@ def test_a_reply_that_misses_the_expected_word_is_told_it(club):
     assert club.statuses() == ["undecided", "answered"]
 
 
+@pytest.mark.parametrize(
+    ("wish", "answer"),
+    [
+        ("Count me in, with Ann and Elm.", "confirm"),
+        ("Count me in: Ann and Elm", "yes"),
+        ("Sign me up, as Ann and Elm please", "yes"),
+        ("Hello, can I join as Ann and Elm?", "yes"),
+    ],
+)
+def test_a_stranger_who_would_join_is_answered_and_keeps_both_names(club, wish, answer):
+    club.post(mail := club.write("Dawn", wish))
+    club.say("Dawn", answer, reply_to=club.receipt_for(mail))
+    assert club["Ann"].person == club["Elm"].person == club.game.state.person_named("Dawn")
+
+
+@pytest.mark.parametrize(("words", "answers"), [("I'm in!", 1), ("Room for one more?", 1), ("Don't count me in.", 0)])
+def test_a_stranger_who_may_want_to_join_is_asked(club, words, answers):
+    club.post(mail := club.write("Dawn", words))
+    assert len(club.answers_to(mail)) == answers and club.game.state.person_named("Dawn") is None
+
+
+def test_a_question_about_an_unproven_mail_takes_only_a_proven_yes(club):
+    question = club.say("Amber", "I'll give Cedar 1 Groat.", "unclear", to=GAME)
+    club.say("Amber", "yes", "unclear", reply_to=question, to=GAME)
+    assert club["Cedar"].score == 1
+    club.say("Amber", "yes", reply_to=question)
+    assert club["Cedar"].score == 2
+
+
 def test_a_confirmed_mail_does_just_what_it_would_have(club):
     text = f"join with Ann and Elm\npropose Long\n{'x' * 20_001}\nend\nElm:\ngive 1 groat to Birch"
     receipt = club.say("Dawn", "confirm", "ok, unclear, ok", reply_to=club.say("Dawn", text, "held"))

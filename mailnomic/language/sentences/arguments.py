@@ -26,6 +26,8 @@ _NAMING = re.compile(
     r"|(?:answers?|answering|to answer) to(?: the name(?: of)?)?"
     r"|(?:its|his|her|whose) name (?:is|shall be|will be)) (?=\S)"
 )
+_PAUSE_BEFORE_NAMES = re.compile(r" ?[,:-] (?=(?:with|as) \W?[A-Z])")
+_TWO_NAMES = re.compile(r"(?: ?\bas| ?[:-]|,? players) (?=[A-Z]\w+ and (?!I\b)[A-Z]\w+)")
 _TIDYINGS = [
     (re.compile(pattern, re.I), instead)
     for pattern, instead in (
@@ -80,7 +82,9 @@ _TIDYINGS = [
 def fit(context: Context, verb: str, words: str) -> Meaning | None:
     words = _tidied(words)
     if context.phrasebook.own_verb(verb) == "join" or (verb, words[:3]) == ("add", "me "):
-        words = re.sub(r"\bnamed\b", "as", words, count=1)
+        words = _PAUSE_BEFORE_NAMES.sub(" ", re.sub(r"\bnamed\b", "as", words, count=1), count=1).strip()
+        if (paired := _TWO_NAMES.sub(" with ", words, count=1)) != words and (pair := _fit(context, verb, paired)):
+            return pair.doubting("These seem to be the names of your players.")
     lexemes = context.lex(words)
     if by_ones_own := _by_ones_own(context, verb, words, lexemes):
         return by_ones_own

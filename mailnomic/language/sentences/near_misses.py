@@ -38,7 +38,8 @@ _A_STATE = re.compile(
 )
 _A_WISH_TO_JOIN = re.compile(
     r"(?i)\b(?:i|me|we)\b.*\b(?:join|play|take part|sign up|register|admission|admitted|enrol+|membership|a seat)\b"
-    r"|\bjoins the game"
+    r"|\bjoins the game|\b(?:count|deal) me in\b|\bsign me up\b|\broom for (?:one more|another player|me)\b"
+    r"|^(?:i'm|i am) in\W*$|^add me(?:,| please)"
 )
 _ENQUIRIES = {
     "status": r"scores?|standings|status|scoreboard|balances?",

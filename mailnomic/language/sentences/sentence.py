@@ -49,7 +49,9 @@ _RECORD_THAT = re.compile(
     r"|i (?:hereby )?(?:announce|notify \w+(?: \w+)?)) that "
 )
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
-_ASKS = re.compile(r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|whats?|which|who|whose|how|over)\b")
+_ASKS = re.compile(
+    r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|whats?|which|who|whose|how|over)\b|^i(?:'m| am) in$"
+)
 
 
 def read(context: Context, written: str) -> Meaning | None:
