@@ -50,7 +50,8 @@ _RECORD_THAT = re.compile(
 )
 _MAY_MATTER = {"VERB", "VERBS", "VERBING", "VERBED", "CHOICE", "RULE", "SUBMISSION", "KIND", "PLAYER", "OWN_OFFICE"}
 _ASKS = re.compile(
-    r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|whats?|which|who|whose|how|over)\b|^i(?:'m| am) in$"
+    r"(?i)\?|\b(?:please|pls|send|show|remind|like|tell|need|request|whats?|which|who|whose|how|over)\b"
+    r"|^i(?:'m| am) in$"
 )
 
 
